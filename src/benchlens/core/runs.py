@@ -22,6 +22,8 @@ _TYPES = dict.fromkeys(KEY, "str") | {
     "final_target": "float64",
     "traced": "bool",
 }
+# What only benchlens's own runner records, with what stands in for it elsewhere.
+DETAILS = {"best_point": None, "outside": 0, "undefined": 0}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -41,6 +43,12 @@ class Run:
         The value at which the run counts as solved and may be stopped; NaN if there is none.
     traced
         False if only the final value is known, so that no hitting time can be given.
+    best_point
+        Where the best value was found; None if that is not known.
+    outside
+        The evaluations that were charged but did not count, because the point lay outside the box.
+    undefined
+        Those that did not count because the point or its value was not a number.
     """
 
     algorithm: str
@@ -55,6 +63,9 @@ class Run:
     evaluations: int | None = None
     final_target: float = math.nan
     traced: bool = True
+    best_point: ArrayLike | None = None
+    outside: int = 0
+    undefined: int = 0
 
     def __str__(self) -> str:
         return (
@@ -80,10 +91,21 @@ def _best_so_far(run: Run) -> tuple[np.ndarray, np.ndarray, int]:
     return times[keep], values[keep], used
 
 
+def _frozen_point(run: Run) -> np.ndarray | None:
+    if run.best_point is None:
+        return None
+    point = np.array(run.best_point, dtype=float)
+    if point.ndim != 1 or run.dimension not in (0, point.size):
+        raise InputError(f"{run} has a best point of shape {point.shape}; give one number for each variable")
+    point.flags.writeable = False
+    return point
+
+
 class Runs:
     """A validated, immutable collection of runs, in an order that does not depend on the input's.
 
-    Runs that share algorithm, problem and instance are numbered as repetitions 0, 1, …
+    Runs that share algorithm, problem and instance are numbered as repetitions 0, 1, … Two
+    collections are equal if their :attr:`table` and traces are; :attr:`details` are not compared.
 
     Parameters
     ----------
@@ -96,6 +118,7 @@ class Runs:
         for run in runs:
             times, values, used = _best_so_far(run)
             row = {name: getattr(run, name) for name in _TYPES} | {"evaluations": used}
+            row |= {"best_point": _frozen_point(run), "outside": run.outside, "undefined": run.undefined}
             rows.append(row | {name: as_label(row[name]) for name in _TEXT})
             traces.append((times, values))
         if not rows:
@@ -116,7 +139,10 @@ class Runs:
         self._set(table, np.array([traces[i][0].size for i in order]), times, values)
 
     def _set(self, table: pd.DataFrame, lengths: np.ndarray, times: np.ndarray, values: np.ndarray) -> None:
-        self._table, self._lengths, self._times, self._values = table, lengths, times, values
+        self._table = table[list(_TYPES)].astype(_TYPES).reset_index(drop=True)
+        absent = {name: default for name, default in DETAILS.items() if name not in table}
+        self._details = table.assign(**absent)[list(DETAILS)].reset_index(drop=True)
+        self._lengths, self._times, self._values = lengths, times, values
         self._starts = np.cumsum(lengths) - lengths
         times.flags.writeable = values.flags.writeable = False
 
@@ -126,13 +152,21 @@ class Runs:
     ) -> "Runs":
         """Wrap flat traces that are known to be valid and in order."""
         runs = cls.__new__(cls)
-        runs._set(table[list(_TYPES)].astype(_TYPES).reset_index(drop=True), lengths, times, values)
+        runs._set(table, lengths, times, values)
         return runs
 
     @property
     def table(self) -> pd.DataFrame:
         """One row a run: what it is, how long it ran, and the ``best`` value that it found."""
         return self._table.assign(best=self._values[self._starts + self._lengths - 1])
+
+    @property
+    def details(self) -> pd.DataFrame:
+        """One row a run: its ``best_point``, and the evaluations that were ``outside`` or ``undefined``.
+
+        The runner records these. Runs from other sources have None and zeros.
+        """
+        return self._keys().join(self._details)
 
     @property
     def algorithms(self) -> list[str]:
@@ -158,9 +192,8 @@ class Runs:
         return len(self._table)
 
     def __iter__(self) -> Iterator[Run]:
-        for row, start, length in zip(
-            self._table.to_dict("records"), self._starts, self._lengths, strict=True
-        ):
+        rows = self._table.join(self._details).to_dict("records")
+        for row, start, length in zip(rows, self._starts, self._lengths, strict=True):
             trace = slice(start, start + length)
             yield Run(**row, times=self._times[trace], values=self._values[trace])
 
@@ -204,9 +237,8 @@ class Runs:
         if not keep.any():
             raise InputError("no run has that combination of algorithm, function, dimension and instance")
         points = np.repeat(keep, self._lengths)
-        return Runs._from_arrays(
-            self._table[keep], self._lengths[keep], self._times[points], self._values[points]
-        )
+        table = self._table.join(self._details)[keep]
+        return Runs._from_arrays(table, self._lengths[keep], self._times[points], self._values[points])
 
     def _check_budget(self, budget: float | None) -> float:
         if budget is None:

@@ -12,7 +12,7 @@ from benchlens.core.errors import InputError
 from benchlens.core.files import StrPath, atomic
 from benchlens.core.runs import Runs
 
-VERSIONS = {"runs": 1, "table": 1, "fit": 1, "manifest": 1, "report": 1}
+VERSIONS = {"runs": 2, "table": 1, "fit": 1, "manifest": 2, "report": 1}
 REPORT_MANIFEST = ".benchlens-report.json"  # lists the files of a report, in its folder
 _STAMP = b"benchlens"
 
@@ -63,19 +63,23 @@ def read_parquet(path: StrPath, kind: str) -> tuple[pa.Table, dict[str, Any]]:
 
 
 def save_runs(runs: Runs, path: StrPath) -> None:
-    """Store runs, one a row, with each trace in two list columns."""
+    """Store runs, one a row, with each trace in two list columns and the best point in a third."""
     offsets = pa.array(np.append(runs._starts, runs._times.size), pa.int64())
     table = pa.Table.from_pandas(runs._table, preserve_index=False)
     table = table.append_column("times", pa.LargeListArray.from_arrays(offsets, runs._times))
     table = table.append_column("values", pa.LargeListArray.from_arrays(offsets, runs._values))
-    encodings = {"times.list.element": "BYTE_STREAM_SPLIT", "values.list.element": "BYTE_STREAM_SPLIT"}
+    details = runs.details
+    table = table.append_column("best_point", pa.array(details.best_point, pa.large_list(pa.float64())))
+    for name in ("outside", "undefined"):
+        table = table.append_column(name, pa.array(details[name], pa.int64()))
+    encodings = {f"{name}.list.element": "BYTE_STREAM_SPLIT" for name in ("times", "values", "best_point")}
     write_parquet(
         table, path, "runs", {}, use_dictionary=False, column_encoding=encodings, compression_level=15
     )
 
 
 def load_runs(path: StrPath) -> Runs:
-    """Open what :func:`save_runs` wrote."""
+    """Open what :func:`save_runs` wrote. Version 1 lacks the columns of :attr:`Runs.details`."""
     table, _ = read_parquet(path, "runs")
     try:
         times, values = (table[name].combine_chunks() for name in ("times", "values"))

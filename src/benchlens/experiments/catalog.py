@@ -1,6 +1,5 @@
 """The experiments behind ``data/``, and the loading of a user's own."""
 
-import runpy
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import combinations
@@ -8,14 +7,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchlens.core.errors import BenchlensError, InputError, listing
-from benchlens.core.files import sha256
+from benchlens.core.errors import InputError, listing
 from benchlens.core.measures import area_under_ecdf
 from benchlens.core.runs import Runs
 from benchlens.experiments.design import Experiment
 from benchlens.experiments.mnist import mnist
-from benchlens.experiments.optimizers import OPTIMIZERS
+from benchlens.experiments.optimizers import FIELD, OPTIMIZERS
 from benchlens.experiments.problems import Problem, bbob_problem, mixture_problem
+from benchlens.experiments.script import load_script
 
 PORTFOLIO = ("CMA-ES", "CRS", "L-BFGS-B", "Nelder-Mead (NLopt)", "Powell")
 
@@ -31,6 +30,11 @@ def _bbob() -> Experiment:
         if name not in ("CRS", "Nelder-Mead (NLopt)")
     }
     return Experiment("bbob", field, _suite((2, 5, 10), 15), budget=lambda d: 2000 * d, seed=2019, thin=True)
+
+
+def _field() -> Experiment:
+    """It shares the study's seed, so the thirteen that are in both make the same runs."""
+    return replace(_bbob(), name="field", optimizers=FIELD)
 
 
 def _areas(runs: Runs) -> pd.DataFrame:
@@ -70,6 +74,7 @@ def _mixtures() -> Experiment:
 
 _BUILT_IN: dict[str, Callable[[], Experiment]] = {
     "bbob": _bbob,
+    "field": _field,
     "mnist": mnist,
     "portfolio": _portfolio,
     "mixtures": _mixtures,
@@ -85,14 +90,4 @@ def load_experiment(name: str) -> Experiment:
         raise InputError(
             f"unknown experiment {name!r}: give {listing(_BUILT_IN)}, or the path of a Python file"
         )
-    try:
-        experiment = runpy.run_path(str(path)).get("experiment")
-    except BenchlensError as error:
-        raise InputError(f"{path}: {error}") from error
-    except Exception as error:
-        raise InputError(f"{path} failed with {type(error).__name__}: {error}") from error
-    if not isinstance(experiment, Experiment):
-        raise InputError(
-            f"{path} must define a variable 'experiment' that is a benchlens.experiments.Experiment"
-        )
-    return replace(experiment, revision=experiment.revision or sha256(path)[:16])
+    return load_script(path)

@@ -1,86 +1,29 @@
-"""What an experiment is, and how one of its runs is made."""
+"""What an experiment is."""
 
 import hashlib
 import json
-import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from benchlens.core.errors import BenchlensError, InputError
-from benchlens.core.labels import as_label
-from benchlens.core.runs import Run, Runs
+from benchlens.core.errors import InputError
+from benchlens.core.runs import Runs
+from benchlens.experiments.fingerprint import Fingerprints
 from benchlens.experiments.optimizers import Optimizer
-from benchlens.experiments.problems import Objective, Problem, RunOver
-
-SEED_RULE = (
-    "the first 8 bytes, big-endian, of the SHA-256 of the JSON list "
-    "[seed, algorithm, suite, function, dimension, instance, repetition]"
-)
-
-
-def _identity(problem: Problem) -> list[Any]:
-    return [problem.suite, as_label(problem.name), problem.dimension, as_label(problem.instance)]
+from benchlens.experiments.problems import Problem
+from benchlens.experiments.task import Task, identity
 
 
 @dataclass(frozen=True)
-class Task:
-    """One run, with all that a worker needs to make it."""
+class Script:
+    """The Python file that defined an experiment."""
 
-    algorithm: str
-    optimizer: Optimizer
-    problem: Problem
-    repetition: int
-    budget: int
-    experiment_seed: int
-    thin: bool
-
-    @property
-    def key(self) -> str:
-        return json.dumps([self.experiment_seed, self.algorithm, *_identity(self.problem), self.repetition])
-
-    @property
-    def seed(self) -> int:
-        return int.from_bytes(hashlib.sha256(self.key.encode()).digest()[:8], "big")
-
-    def execute(self) -> tuple[np.ndarray, np.ndarray, int]:
-        """Restart the optimiser until the run is over; return the trace and the evaluations used."""
-        objective, rng = Objective(self.problem, self.budget), np.random.default_rng(self.seed)
-        where = f"{self.algorithm} on function {self.problem.name}, instance {self.problem.instance}"
-        with warnings.catch_warnings(), np.errstate(all="ignore"):
-            warnings.simplefilter("ignore", RuntimeWarning)  # line searches overflow far from the box
-            while objective.evaluations < objective._limit:
-                before = objective.evaluations
-                try:
-                    self.optimizer(objective, rng)
-                except RunOver:
-                    break
-                except BenchlensError:
-                    raise
-                except Exception as error:
-                    raise InputError(f"{where} failed with {type(error).__name__}: {error}") from error
-                if objective.evaluations == before:
-                    raise InputError(f"{where} returned without calling the objective")
-        return *objective._trace(thin=self.thin), objective.evaluations
-
-    def record(self, times: np.ndarray, values: np.ndarray, evaluations: int) -> Run:
-        problem = self.problem
-        return Run(
-            algorithm=self.algorithm,
-            suite=problem.suite,
-            function=problem.name,
-            dimension=problem.dimension,
-            instance=problem.instance,
-            repetition=self.repetition,
-            final_target=problem.final_target,
-            times=times,
-            values=values,
-            evaluations=evaluations,
-        )
+    digest: str
+    modules: tuple[str, ...]  # the user's own modules that it imported
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +47,10 @@ class Experiment:
     tabulate
         Turns the runs into a table that is stored beside them.
     revision
-        Change it when the code changes, so that old and new runs are never mixed.
+        Edits to the code of optimisers and problems are noticed. Change this for anything else that
+        makes old runs invalid, such as a file that the function reads; they are then never mixed with new.
+    script
+        Set by :func:`load_experiment` for an experiment from a file.
     """
 
     name: str
@@ -117,6 +63,7 @@ class Experiment:
     thin: bool = False
     tabulate: Callable[[Runs], pd.DataFrame] | None = None
     revision: str = ""
+    script: Script | None = None
 
     def __post_init__(self) -> None:
         if not self.name or self.name.startswith(".") or set(self.name) & set('/\\:*?"<>|'):
@@ -124,7 +71,7 @@ class Experiment:
         if not self.optimizers or not self.problems or self.repetitions < 1:
             raise InputError(f"experiment {self.name} needs at least one optimiser, problem and repetition")
         (_, name, dimension, instance), times = Counter(
-            tuple(_identity(p)) for p in self.problems
+            tuple(identity(p)) for p in self.problems
         ).most_common(1)[0]
         if times > 1:
             raise InputError(
@@ -137,25 +84,58 @@ class Experiment:
         dimensions = sorted({problem.dimension for problem in self.problems})
         return {d: int(self.budget(d) if callable(self.budget) else self.budget) for d in dimensions}
 
-    def _tasks(self) -> list[Task]:
+    @cached_property
+    def _code(self) -> tuple[dict[str, str], list[str]]:
+        """The fingerprints of the optimisers and of the problems, taken before any of them has run."""
+        fingerprints = Fingerprints(with_state=self.script is not None)
+        optimizers = {name: fingerprints.of(optimizer) for name, optimizer in self.optimizers.items()}
+        return optimizers, [fingerprints.of(problem) for problem in self.problems]
+
+    def tasks(self) -> list[Task]:
+        """Every run that the experiment consists of.
+
+        :meta private:
+        """
         budgets = self._budgets()
+        optimizer_codes, problem_codes = self._code
         return [
-            Task(name, optimizer, problem, repetition, budgets[problem.dimension], self.seed, self.thin)
-            for problem in self.problems
+            Task(
+                algorithm=name,
+                optimizer=optimizer,
+                problem=problem,
+                repetition=repetition,
+                budget=budgets[problem.dimension],
+                experiment_seed=self.seed,
+                thin=self.thin,
+                code=optimizer_codes[name] + problem_code,
+            )
+            for problem, problem_code in zip(self.problems, problem_codes, strict=True)
             for name, optimizer in self.optimizers.items()
             for repetition in range(self.repetitions)
         ]
 
-    def _settings(self) -> dict[str, Any]:
-        """All that decides the result, as far as it can be written down."""
-        problems = sorted(_identity(problem) for problem in self.problems)
+    def settings(self) -> dict[str, Any]:
+        """All that decides the result, as far as it can be written down.
+
+        :meta private:
+        """
+        problems = sorted(identity(problem) for problem in self.problems)
+        optimizer_codes, problem_codes = self._code
+        # A file's hash is its default revision, but the fingerprints tell its edits apart more finely.
+        is_default = self.script is not None and self.revision == self.script.digest
         return {
             "algorithms": sorted(self.optimizers),
             "problems": len(problems),
-            "problems_sha256": hashlib.sha256(json.dumps(problems).encode()).hexdigest(),
+            "problems_sha256": _digest(problems),
             "budgets": {str(d): budget for d, budget in self._budgets().items()},
             "repetitions": self.repetitions,
             "seed": self.seed,
             "thin": self.thin,
-            "revision": self.revision,
+            "revision": "" if is_default else self.revision,
+            "code_of_problems": _digest(sorted(problem_codes)),
+            "code_of_algorithms": dict(sorted(optimizer_codes.items())),
         }
+
+
+def _digest(items: list[Any]) -> str:
+    return hashlib.sha256(json.dumps(items).encode()).hexdigest()

@@ -1,4 +1,4 @@
-"""Problems, and the counting, recording objective that an optimiser sees."""
+"""What a problem is, and the problems of BBOB."""
 
 import math
 from collections.abc import Callable
@@ -10,11 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from benchlens.core.errors import InputError, require
-from benchlens.core.measures import BBOB_TARGETS
-
-
-class RunOver(Exception):
-    """Raised by the objective when the budget is spent or the final target is reached."""
+from benchlens.experiments.objective import Objective as Objective  # its released import path
+from benchlens.experiments.objective import RunOver as RunOver
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +28,12 @@ class Problem:
         The corners of the box.
     final_target
         A run stops when it reaches this value.
+    bounded
+        If true, a point outside the box is charged to the budget and never counts. If false, the box
+        only says where to start, as BBOB's does.
+    unit
+        The built-in optimisers see the values divided by this, so their tolerances are fractions of
+        it. By default each run measures it on five random points, which are charged.
     """
 
     name: str
@@ -41,6 +44,8 @@ class Problem:
     instance: str | int = 1
     suite: str = ""
     final_target: float = math.nan
+    bounded: bool = True
+    unit: float | None = None
 
     def __post_init__(self) -> None:
         lower, upper = np.asarray(self.lower, dtype=float), np.asarray(self.upper, dtype=float)
@@ -48,6 +53,8 @@ class Problem:
             raise InputError(
                 f"problem {self.name}: give one lower and one larger upper bound for each variable"
             )
+        if self.unit is not None and not 0 < self.unit < math.inf:
+            raise InputError(f"problem {self.name}: the unit must be a positive number, not {self.unit}")
 
     @property
     def dimension(self) -> int:
@@ -73,14 +80,30 @@ class _Precision:
         return problem(x) - optimum
 
 
+def _in_bbob_box(name: str, precision: _Precision, suite: str, instance: int, dimension: int) -> Problem:
+    corner = np.full(dimension, 5.0)
+    return Problem(
+        name,
+        precision,
+        -corner,
+        corner,
+        instance=instance,
+        suite=suite,
+        final_target=1e-8,
+        bounded=False,
+        unit=1.0,
+    )
+
+
 def bbob_problem(function: int, instance: int, dimension: int) -> Problem:
-    """One of the 24 BBOB functions on [−5, 5]ᵈ. Its value is the precision, and 1e-8 ends a run."""
+    """One of the 24 BBOB functions. Its value is the precision, and 1e-8 ends a run.
+
+    The optimum lies in [−5, 5]ᵈ, but the function is defined everywhere, so the box is only where to start.
+    """
     if function not in range(1, 25) or dimension < 2 or instance < 1:
         raise InputError("BBOB has functions 1 to 24, instances from 1 and dimensions from 2")
-    precision, corner = _Precision(_ioh_problem, (function, instance, dimension)), np.full(dimension, 5.0)
-    return Problem(
-        str(function), precision, -corner, corner, instance=instance, suite="bbob", final_target=1e-8
-    )
+    precision = _Precision(_ioh_problem, (function, instance, dimension))
+    return _in_bbob_box(str(function), precision, "bbob", instance, dimension)
 
 
 @lru_cache(maxsize=8)
@@ -96,58 +119,5 @@ def _ioh_mixture(first: int, second: int, weight: float, instance: int, dimensio
 
 def mixture_problem(first: int, second: int, weight: float, instance: int, dimension: int) -> Problem:
     """ioh's ManyAffine mixture of two BBOB functions, ``first+second``; ``weight`` is the first's."""
-    precision, corner = (
-        _Precision(_ioh_mixture, (first, second, weight, instance, dimension)),
-        np.full(dimension, 5.0),
-    )
-    return Problem(
-        f"{first}+{second}", precision, -corner, corner, instance=instance, suite="ma-bbob", final_target=1e-8
-    )
-
-
-class Objective:
-    """What an optimiser is handed: call it with a point. It ends the run by raising an exception.
-
-    Attributes
-    ----------
-    lower, upper, dimension
-        The box.
-    budget, evaluations
-        The evaluations allowed, and those used so far.
-    """
-
-    def __init__(self, problem: Problem, budget: int) -> None:
-        self.lower, self.upper = np.array(problem.lower, dtype=float), np.array(problem.upper, dtype=float)
-        self.dimension, self.budget, self.evaluations = problem.dimension, budget, 0
-        self._function, self._final_target = problem.function, problem.final_target
-        self._times: list[int] = []
-        self._values: list[float] = []
-        self._best, self._limit = math.inf, budget
-
-    def __call__(self, x: ArrayLike) -> float:
-        if self.evaluations >= self._limit:
-            raise RunOver
-        self.evaluations += 1
-        value = float(self._function(np.asarray(x, dtype=float)))
-        if value < self._best:
-            self._best = value
-            self._times.append(self.evaluations)
-            self._values.append(value)
-            if value <= self._final_target:
-                self._limit = self.evaluations
-        return value
-
-    def _trace(self, *, thin: bool) -> tuple[np.ndarray, np.ndarray]:
-        """Every improvement, or only those that decide a round target or a round budget.
-
-        A thinned trace gives exact hitting times for the targets 10^(k/5) from 1e2 to 1e-8, and exact
-        values at the budgets (1, 2, 5) × 10ᵏ and (1, …, 9) × 10ᵏ × dimension.
-        """
-        times, values = np.array(self._times or [self.evaluations]), np.array(self._values or [math.inf])
-        if not thin:
-            return times, values
-        steps = np.outer(10 ** np.arange(10), [1, 2, 5, *(self.dimension * np.arange(1, 10))]).ravel()
-        at_budgets = np.searchsorted(times, steps, side="right") - 1
-        at_targets = np.searchsorted(-values, -np.array(BBOB_TARGETS))
-        keep = np.unique(np.clip([0, *at_budgets, *at_targets, times.size - 1], 0, times.size - 1))
-        return times[keep], values[keep]
+    precision = _Precision(_ioh_mixture, (first, second, weight, instance, dimension))
+    return _in_bbob_box(f"{first}+{second}", precision, "ma-bbob", instance, dimension)

@@ -1,25 +1,35 @@
 """Run an experiment to its end, from wherever it last stopped."""
 
-import json
-import platform
-from contextlib import closing, suppress
-from importlib import metadata
+import errno
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import filelock
-import joblib
+import loky
 from tqdm import tqdm
 
 from benchlens.core import store
-from benchlens.core.errors import InputError
-from benchlens.core.files import StrPath, sha256, write_text
+from benchlens.core.errors import BenchlensError, InputError
+from benchlens.core.files import StrPath
 from benchlens.core.runs import Runs
-from benchlens.experiments import workers
-from benchlens.experiments.design import SEED_RULE, Experiment
-from benchlens.experiments.journal import Journal, refuse_other_settings
+from benchlens.experiments import notices, resuming, workers
+from benchlens.experiments.cluster import on_cluster
+from benchlens.experiments.design import Experiment
+from benchlens.experiments.folder import Folder
+from benchlens.experiments.journal import Entry, Journal, remove_journal
+from benchlens.experiments.optimizers import require_libraries
+from benchlens.experiments.task import Failure, Outcome, Task
 
-_LIBRARIES = ("benchlens", "numpy", "scipy", "ioh", "nlopt", "modcma", "scikit-learn", "mlxtend")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+Maker = Callable[[list[Task]], workers.Finished]
+
+
+class StorageError(BenchlensError, OSError):
+    """The output folder cannot take what the experiment writes."""
 
 
 def run_experiment(
@@ -29,98 +39,148 @@ def run_experiment(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = True,
+    wait: float = 30,
 ) -> Runs:
-    """Make the runs that are still missing, and write ``NAME.parquet`` and ``NAME.manifest.json``.
+    """Make the runs that are missing or outdated, and write ``NAME.parquet`` and ``NAME.manifest.json``.
 
     Finished runs go to a journal in ``output`` at once, so the same call resumes after a kill. The
     result does not depend on interruptions, or on where and in what order the runs were made.
 
     Parameters
     ----------
+    experiment
+        What to run.
+    output
+        The folder of the results.
     jobs
-        Processes on this machine; by default one a core.
+        Processes on this machine; by default one a core. With 1 the runs are made in this process.
     scheduler
         The address of a Dask scheduler, to use instead.
+    progress
+        Whether to show a progress bar.
+    wait
+        The seconds to wait for a cluster that has no workers.
+
+    Returns
+    -------
+    Runs
+        All the runs. A ``DataWarning`` names any evaluations that did not count.
+
+    Raises
+    ------
+    FailedRunsError
+        If some runs failed, once all the others have finished.
     """
+    make = _choose_maker(experiment, jobs, scheduler, wait)
+    folder = Folder(Path(output), experiment)
+    try:
+        folder.path.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(folder.lock, timeout=0):
+            runs = _bring_up_to_date(experiment, folder, make, progress)
+    except filelock.Timeout:
+        raise InputError(f"experiment {experiment.name} is already running in {folder.path}") from None
+    except (OSError, sqlite3.OperationalError) as error:
+        if isinstance(error, OSError) and error.errno not in _NO_ROOM:
+            raise
+        raise StorageError(
+            f"cannot write to {folder.path}: the disk is full, or refuses the write ({error}). The finished "
+            "runs are kept; free some space or move the folder, and run this again"
+        ) from error
+    notices.warn_of_discarded(runs)
+    return runs
+
+
+def _choose_maker(experiment: Experiment, jobs: int | None, scheduler: str | None, wait: float) -> Maker:
     if jobs is not None and scheduler is not None:
         raise InputError("give either a number of jobs or a scheduler, not both")
     if jobs is not None and jobs < 1:
         raise InputError(f"the number of jobs must be at least 1, not {jobs}")
-    folder = Path(output)
-    folder.mkdir(parents=True, exist_ok=True)
-    result, manifest, journal = (
-        folder / f"{experiment.name}.{end}" for end in ("parquet", "manifest.json", "journal")
-    )
-    try:
-        with filelock.FileLock(folder / f".{experiment.name}.lock", timeout=0):
-            if _is_finished(experiment, result, manifest, journal):
-                runs = store.load_runs(result)
-            else:
-                runs = _complete(experiment, journal, jobs or joblib.cpu_count(), scheduler, progress)
-                store.save_runs(runs, result)
-            _describe(experiment, runs, result, manifest, fresh=journal.exists())
-            journal.unlink(missing_ok=True)
-    except filelock.Timeout:
-        raise InputError(f"experiment {experiment.name} is already running in {folder}") from None
+    if not wait >= 0:
+        raise InputError(f"the wait for workers must be 0 seconds or more, not {wait}")
+    if scheduler:
+        modules = experiment.script.modules if experiment.script else ()
+        return partial(on_cluster, address=scheduler, patience=wait, modules=modules)
+    return partial(_locally, jobs=jobs or loky.cpu_count())
+
+
+def _locally(tasks: list[Task], jobs: int) -> workers.Finished:
+    require_libraries(task.optimizer for task in tasks)  # now, and not after hours of other runs
+    return workers.in_this_process(tasks) if jobs == 1 else workers.in_workers(tasks, jobs)
+
+
+def _bring_up_to_date(experiment: Experiment, folder: Folder, make: Maker, progress: bool) -> Runs:
+    earlier = None
+    mended = []
+    if manifest := folder.read_manifest():
+        resuming.check_manifest(manifest, experiment, folder)
+        earlier = folder.read_result(manifest)
+        if earlier and resuming.is_up_to_date(manifest, experiment, folder):
+            folder.write_description(earlier, manifest)  # the manifest keeps the versions that made the runs
+            _remove_finished_journal(experiment, folder)
+            return earlier
+        mended = resuming.mended_algorithms(manifest, experiment)
+
+    tasks = experiment.tasks()
+    with closing(Journal(folder.journal)) as journal:
+        resuming.open_for(journal, experiment, folder)
+        if earlier:
+            resuming.adopt(journal, earlier, tasks, mended)
+        outcomes = resuming.still_valid(journal, tasks)
+        with tqdm(
+            total=len(tasks), initial=len(outcomes), desc=experiment.name, unit="run", disable=not progress
+        ) as bar:
+            failures = _make_missing(tasks, outcomes, journal, make, bar)
+        finished = [task.record(outcomes[task.key]) for task in tasks if task.key in outcomes]
+        if failures:
+            raise _leave_unfinished(Runs(finished) if finished else None, failures, folder)
+        resuming.keep_dropped_runs(journal, tasks, folder)
+
+    runs = Runs(finished)
+    old_result = folder.keep_old_result() if earlier and mended else None
+    folder.write_result(runs)
+    remove_journal(folder.journal)
+    if old_result:
+        notices.warn(
+            f"{', '.join(mended)} changed since {folder.result} was written, and was run again; "
+            f"the earlier result is kept as {old_result}"
+        )
     return runs
 
 
-def _is_finished(experiment: Experiment, result: Path, manifest: Path, journal: Path) -> bool:
-    if not manifest.exists():
-        if result.exists() and not journal.exists():
-            raise InputError(f"{result} exists without its manifest; move it away or choose another folder")
-        return False
-    try:
-        stored = json.loads(manifest.read_text(encoding="utf-8"))
-        settings, digest = stored["settings"], stored["sha256"][result.name]
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{manifest}: damaged manifest ({error!r})") from error
-    store.check_stamp(stored, "manifest", manifest)
-    refuse_other_settings(manifest, settings, experiment._settings())
-    if journal.exists() or not result.exists():
-        return False
-    if sha256(result) != digest:
-        raise InputError(f"{result} does not have the hash in its manifest; move it away to run again")
-    return True
+def _remove_finished_journal(experiment: Experiment, folder: Folder) -> None:
+    """A kill after the manifest leaves a journal behind, and so does an addition that was taken back."""
+    if folder.journal.exists():
+        with closing(Journal(folder.journal)) as journal:
+            resuming.keep_dropped_runs(journal, experiment.tasks(), folder)
+        remove_journal(folder.journal)
+    folder.partial.unlink(missing_ok=True)
 
 
-def _complete(experiment: Experiment, path: Path, jobs: int, scheduler: str | None, progress: bool) -> Runs:
-    tasks = experiment._tasks()
-    with closing(Journal(path, experiment._settings())) as journal:
-        outcomes = journal.outcomes()
-        left = [task for task in tasks if task.key not in outcomes]
-        finished = workers.on_cluster(left, scheduler) if scheduler else workers.locally(left, jobs)
-        bar = tqdm(
-            total=len(tasks), initial=len(outcomes), desc=experiment.name, unit="run", disable=not progress
-        )
-        with closing(finished), bar:
-            for key, outcome in finished:
-                journal.add(key, outcome)
-                outcomes[key] = outcome
-                bar.update()
-    return Runs(task.record(*outcomes[task.key]) for task in tasks)
+def _make_missing(
+    tasks: list[Task], outcomes: dict[str, Outcome], journal: Journal, make: Maker, bar: tqdm
+) -> list[tuple[Task, Failure]]:
+    """Add to ``outcomes`` and to the journal, and return the failures in the order of the tasks."""
+    missing = [task for task in tasks if task.key not in outcomes]
+    if not missing:
+        return []
+    failures = {}
+    with closing(make(missing)) as results:
+        for task, result in results:
+            if isinstance(result, Failure):
+                failures[task] = result
+            else:
+                journal.add([(task.key, Entry(task.code, result))])
+                outcomes[task.key] = result
+            bar.update()
+    return [(task, failures[task]) for task in missing if task in failures]
 
 
-def _describe(experiment: Experiment, runs: Runs, result: Path, manifest: Path, *, fresh: bool) -> None:
-    """Write the derived table and the manifest. Runs made earlier keep the versions that made them."""
-    files = [result]
-    if experiment.tabulate:
-        files.append(result.with_name(f"{experiment.name}.table.parquet"))
-        store.save_table(experiment.tabulate(runs), files[-1])
-    versions = {"python": platform.python_version()}
-    for library in _LIBRARIES:
-        with suppress(metadata.PackageNotFoundError):
-            versions[library] = metadata.version(library)
-    about: dict[str, Any] = store.stamp("manifest") | {
-        "experiment": experiment.name,
-        "command": f"benchlens run {experiment.name}",
-        "runs": len(runs),
-        "settings": experiment._settings(),
-        "seed_of_a_run": SEED_RULE,
-        "platform": f"{platform.system()} {platform.machine()}",
-        "versions": versions,
-    }
-    if not fresh:
-        about = json.loads(manifest.read_text(encoding="utf-8"))
-    about["sha256"] = {file.name: sha256(file) for file in files}
-    write_text(manifest, json.dumps(about, indent=2) + "\n")
+def _leave_unfinished(
+    runs: Runs | None, failures: list[tuple[Task, Failure]], folder: Folder
+) -> notices.FailedRunsError:
+    """The finished runs are no fair sample of the experiment, so they do not get its result's name."""
+    if runs:
+        store.save_runs(runs, folder.partial)
+    else:
+        folder.partial.unlink(missing_ok=True)
+    return notices.failed_runs(failures, runs, folder.partial)

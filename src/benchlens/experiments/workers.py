@@ -1,45 +1,138 @@
-"""Where runs are made: on this machine's cores, or on a Dask cluster."""
+"""Making runs on this machine: in this process, or in one worker process a core."""
 
+import os
+import re
+import signal
+import threading
+from collections import deque
 from collections.abc import Generator
-from itertools import islice
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
 
-import joblib
+import cloudpickle
+import loky
 
-from benchlens.core.errors import InputError, require
-from benchlens.experiments.design import Task
-from benchlens.experiments.journal import Outcome
+from benchlens.experiments.notices import warn
+from benchlens.experiments.task import Failure, Outcome, Task
 
-Finished = Generator[tuple[str, Outcome], None, None]
+Finished = Generator[tuple[Task, Outcome | Failure], None, None]
 
-_IN_FLIGHT = 2000  # tasks that the scheduler knows of at once
-
-
-def _execute(task: Task) -> tuple[str, Outcome]:
-    return task.key, task.execute()
-
-
-def locally(tasks: list[Task], jobs: int) -> Finished:
-    """Yield each run as it ends, from ``jobs`` processes."""
-    with joblib.parallel_config("loky", inner_max_num_threads=1):
-        pool = joblib.Parallel(jobs, batch_size=1, return_as="generator_unordered")
-        yield from pool(joblib.delayed(_execute)(task) for task in tasks)
+_WORKER_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "PYTHONDONTWRITEBYTECODE": "1",  # cached bytecode misses an edit made within the same second
+}
 
 
-def on_cluster(tasks: list[Task], address: str) -> Finished:
-    """Yield each run as it ends. The scheduler reassigns the runs of a worker that dies."""
-    distributed = require("distributed", "dask")
+def pack(task: Task) -> bytes | Failure:
+    """A task as a worker receives it. Packing it here lets a failure name its run."""
     try:
-        client = distributed.Client(address, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"no Dask scheduler answers at {address} ({error})") from error
-    with client:
-        waiting = iter(tasks)
-        futures = distributed.as_completed(
-            [client.submit(_execute, task, pure=False) for task in islice(waiting, _IN_FLIGHT)],
-            loop=client.loop,
+        return cloudpickle.dumps(task)
+    except Exception as error:
+        return Failure(f"cannot be sent to a worker ({error}); use --jobs 1 (jobs=1 in Python)")
+
+
+def unpack_and_execute(packed: bytes) -> Outcome | Failure:
+    """What a worker does."""
+    try:
+        task = cloudpickle.loads(packed)
+    except Exception as error:
+        return Failure(f"cannot be loaded by a worker ({error}); install what it imports there")
+    return task.execute()
+
+
+def death(how: str = "") -> Failure:
+    """The failure of a run that took its worker with it."""
+    return Failure(
+        f"killed its worker each time that it was tried{how}; look for a crash in native code, "
+        "a call of os._exit, or too little memory"
+    )
+
+
+def in_this_process(tasks: list[Task]) -> Finished:
+    """Yield each run as it ends. Nothing is pickled, and a debugger works."""
+    for task in tasks:
+        yield task, task.execute()
+
+
+def _start_worker(lifeline: Connection) -> None:
+    """The parent never writes to the lifeline, so reading returns only when the parent is gone."""
+
+    def end_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent ends its workers
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+class _Worker:
+    """A pool of one process, so that when it dies it is known which run was under way."""
+
+    def __init__(self, lifeline: Connection) -> None:
+        self._lifeline = lifeline
+        self._pool = self._new_pool()
+
+    def _new_pool(self) -> loky.ProcessPoolExecutor:
+        return loky.ProcessPoolExecutor(
+            1, initializer=_start_worker, initargs=(self._lifeline,), env=_WORKER_ENVIRONMENT
         )
-        for future in futures:
-            yield future.result()
-            future.release()
-            for task in islice(waiting, 1):
-                futures.add(client.submit(_execute, task, pure=False))
+
+    def submit(self, packed: bytes) -> Future:
+        try:
+            return self._pool.submit(unpack_and_execute, packed)
+        except loky.BrokenProcessPool:
+            self.stop()
+            self._pool = self._new_pool()
+            return self._pool.submit(unpack_and_execute, packed)
+
+    def stop(self) -> None:
+        self._pool.shutdown(kill_workers=True)
+
+
+def _exit_code(error: Exception) -> str:
+    found = re.search(r"exit codes of the workers are \{(.+?)\}", str(error))
+    return f", with {found[1]}" if found else ""
+
+
+def in_workers(tasks: list[Task], jobs: int) -> Finished:
+    """Yield each run as it ends. A run whose worker dies is tried once more, since it may be innocent."""
+    lifeline, held_by_parent = Pipe(duplex=False)
+    workers = [_Worker(lifeline) for _ in range(min(jobs, len(tasks)))]
+    idle = list(workers)
+    waiting = deque(tasks)
+    under_way: dict[Future, tuple[Task, _Worker]] = {}
+    suspects: set[Task] = set()
+    try:
+        while waiting or under_way:
+            while waiting and idle:
+                task = waiting.popleft()
+                packed = pack(task)
+                if isinstance(packed, Failure):
+                    yield task, packed
+                else:
+                    worker = idle.pop()
+                    under_way[worker.submit(packed)] = (task, worker)
+            for future in wait(under_way, return_when=FIRST_COMPLETED).done:
+                task, worker = under_way.pop(future)
+                idle.append(worker)
+                error = future.exception()
+                if not isinstance(error, loky.BrokenProcessPool):
+                    yield task, future.result()
+                    if task in suspects:
+                        warn(f"a worker died during the run of {task}; the run was made again")
+                elif task in suspects:
+                    yield task, death(_exit_code(error))
+                else:
+                    suspects.add(task)
+                    waiting.appendleft(task)
+    finally:
+        for worker in workers:
+            worker.stop()
+        held_by_parent.close()
+        lifeline.close()

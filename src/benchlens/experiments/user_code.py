@@ -1,0 +1,43 @@
+"""Telling the user's own code from that of Python, of installed libraries and of benchlens."""
+
+import site
+import sysconfig
+import traceback
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+_INSTALLED = (
+    Path(__file__).parents[1],
+    sysconfig.get_path("stdlib"),
+    site.getusersitepackages(),
+    *site.getsitepackages(),
+)
+
+
+@cache
+def is_users_file(filename: str) -> bool:
+    """Whether code from this file is the user's. Code with no file, as in a console, is."""
+    if filename.startswith("<"):
+        return not filename.startswith("<frozen")
+    if not filename.endswith(".py") and not Path(filename).exists():
+        return False  # compiled extensions name sources that are not here
+    path = Path(filename).resolve()
+    return not any(path.is_relative_to(Path(folder).resolve()) for folder in _INSTALLED)
+
+
+def is_users_module(module: ModuleType) -> bool:
+    """Whether a module or package is the user's."""
+    attributes = vars(module)
+    places = [attributes["__file__"]] if attributes.get("__file__") else list(attributes.get("__path__", ()))
+    return module.__name__ == "__main__" or any(is_users_file(place) for place in places)
+
+
+def users_line(error: BaseException) -> str:
+    """The last line of the user's code that an error passed through; empty if there is none."""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users_file(frame.filename)]
+    if not frames:
+        return ""
+    last = frames[-1]
+    place = f"{last.filename}, line {last.lineno}, in {last.name}"
+    return f"{place}: {last.line}" if last.line else place
