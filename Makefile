@@ -2,6 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 
 .PHONY: book published test test-book lint lab clean cmdstan
 
@@ -12,13 +13,13 @@ published: cmdstan
 	$(BIN)/benchlens fetch
 	$(BIN)/benchlens book
 
-test: cmdstan
+test: $(VENV)/.dev cmdstan
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 
-test-book: book
+test-book: $(VENV)/.dev book
 	$(BIN)/python -m pytest -m book
 
-lint: $(VENV)/.ready
+lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -31,12 +32,17 @@ clean:
 	rm -rf _build dist
 
 # A failed install is no obstacle: it says so, and fits then run on stanli.
-cmdstan: $(VENV)/.ready
+cmdstan: $(VENV)/.book
 	-@$(BIN)/benchlens install-cmdstan --conda-only
 
-$(VENV)/.ready: pyproject.toml constraints.txt
+# The book gets only what it needs: some of the tests' packages have no build for some platforms.
+$(VENV)/.book: pyproject.toml constraints.txt
 	@echo "Installing the pinned packages into $(VENV)"
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt --editable ".[dev]"
+	$(INSTALL) --editable ".[book]"
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.book
+	$(INSTALL) --editable ".[dev]"
 	@touch $@

@@ -1,6 +1,6 @@
-"""Make the files in data/ that derive from the experiments: landscape features and calibrations.
+"""Make the files in data/ that no experiment writes: landscape features, calibrations and optima.
 
-Usage: python scripts/derive_data.py [features] [calibrations]
+Usage: python scripts/derive_data.py [features] [calibrations] [optima]
 """
 
 import json
@@ -37,16 +37,29 @@ def calibrations():
         fit.save(datasets.calibration_path(d))
 
 
+def optima():
+    import holdout_optima  # it needs the 'field' extra, and the other steps do not
+
+    store.save_table(holdout_optima.optima(SEED), DATA / "holdout.optima.parquet")
+
+
 if __name__ == "__main__":
-    steps = {"features": features, "calibrations": calibrations}
+    steps = {"features": features, "calibrations": calibrations, "optima": optima}
     for step in sys.argv[1:] or steps:
         steps[step]()
-    files = sorted([*DATA.glob("*.features.parquet"), *DATA.glob("calibration-*.parquet")])
+    files = sorted(
+        [
+            *DATA.glob("*.features.parquet"),
+            *DATA.glob("calibration-*.parquet"),
+            *DATA.glob("*.optima.parquet"),
+        ]
+    )
     manifest = store.stamp("manifest") | {
         "command": "python scripts/derive_data.py",
         "seed": SEED,
         "versions": {
-            name: metadata.version(name) for name in ("benchlens", "numpy", "scipy", "ioh", "stanli")
+            name: metadata.version(name)
+            for name in ("benchlens", "numpy", "scipy", "ioh", "stanli", "scikit-learn")
         },
         "sha256": {file.name: sha256(file) for file in files},
     }

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import benchlens
-from benchlens import InputError, irt
+from benchlens import InputError, Run, Runs, irt
 from benchlens.core import store
 from benchlens.core.files import atomic
 
@@ -21,6 +21,26 @@ def test_version_1_of_runs_opens():
     [run] = benchlens.read(STORED / "runs-v1.parquet")
     assert (run.algorithm, run.function, run.dimension, run.evaluations) == ("(1+λ)", "7", 2, 90)
     assert (list(run.times), list(run.values)) == ([1, 40], [3.5, 0.25])
+
+
+def test_version_2_of_runs_opens():
+    known, unknown = benchlens.read(STORED / "runs-v2.parquet")
+    assert (list(known.best_point), known.outside, known.undefined) == ([0.5, -2], 3, 1)
+    assert (list(known.times), list(known.values), known.evaluations) == ([1, 40], [3.5, 0.25], 90)
+    assert (unknown.best_point, unknown.outside, unknown.undefined) == (None, 0, 0)
+
+
+def test_details_stay_with_their_runs_through_sorting_selecting_and_storage(tmp_path):
+    runs = Runs(
+        Run(algorithm=name, function=1, times=[1], values=[x], best_point=[x], outside=x)
+        for name, x in (("c", 3), ("a", 1), ("b", 2))
+    )
+    store.save_runs(runs.select(algorithm=["b", "c"]), tmp_path / "runs.parquet")
+    details = Runs(benchlens.read(tmp_path / "runs.parquet")).details
+    assert [(row.algorithm, *row.best_point, row.outside) for row in details.itertuples()] == [
+        ("b", 2, 2),
+        ("c", 3, 3),
+    ]
 
 
 def test_version_1_of_a_table_opens():

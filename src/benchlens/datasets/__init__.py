@@ -11,6 +11,7 @@ from benchlens.datasets.bundled import (
     portfolio,
     portfolio_runs,
 )
+from benchlens.datasets.field import field_optimizers, field_runs, holdout_runs, holdout_table
 from benchlens.datasets.remote import fetch, published, sources
 
 __all__ = [
@@ -19,6 +20,10 @@ __all__ = [
     "bbob_runs",
     "calibration_path",
     "fetch",
+    "field_optimizers",
+    "field_runs",
+    "holdout_runs",
+    "holdout_table",
     "landscape_design",
     "landscapes",
     "mixtures",

@@ -2,6 +2,7 @@
 
 from benchlens.experiments.catalog import load_experiment
 from benchlens.experiments.design import Experiment
+from benchlens.experiments.holdout import holdout_problems
 from benchlens.experiments.notices import FailedRunsError
 from benchlens.experiments.objective import Objective
 from benchlens.experiments.optimizers import FIELD, OPTIMIZERS
@@ -16,6 +17,7 @@ __all__ = [
     "Objective",
     "Problem",
     "bbob_problem",
+    "holdout_problems",
     "load_experiment",
     "run_experiment",
 ]

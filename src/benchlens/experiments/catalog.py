@@ -11,12 +11,15 @@ from benchlens.core.errors import InputError, listing
 from benchlens.core.measures import area_under_ecdf
 from benchlens.core.runs import Runs
 from benchlens.experiments.design import Experiment
+from benchlens.experiments.holdout import holdout_problems
 from benchlens.experiments.mnist import mnist
 from benchlens.experiments.optimizers import FIELD, OPTIMIZERS
 from benchlens.experiments.problems import Problem, bbob_problem, mixture_problem
 from benchlens.experiments.script import load_script
 
+STUDY = tuple(name for name in OPTIMIZERS if name not in ("CRS", "Nelder-Mead (NLopt)"))
 PORTFOLIO = ("CMA-ES", "CRS", "L-BFGS-B", "Nelder-Mead (NLopt)", "Powell")
+HOLDOUT_PORTFOLIO = (*PORTFOLIO, "BOBYQA", "DE1220", "Dual annealing")
 
 
 def _suite(dimensions: tuple[int, ...], instances: int) -> list[Problem]:
@@ -24,11 +27,7 @@ def _suite(dimensions: tuple[int, ...], instances: int) -> list[Problem]:
 
 
 def _bbob() -> Experiment:
-    field = {
-        name: optimizer
-        for name, optimizer in OPTIMIZERS.items()
-        if name not in ("CRS", "Nelder-Mead (NLopt)")
-    }
+    field = {name: OPTIMIZERS[name] for name in STUDY}
     return Experiment("bbob", field, _suite((2, 5, 10), 15), budget=lambda d: 2000 * d, seed=2019, thin=True)
 
 
@@ -72,9 +71,22 @@ def _mixtures() -> Experiment:
     return replace(_portfolio(), name="mixtures", problems=problems, repetitions=1)
 
 
+def _holdout() -> Experiment:
+    return Experiment(
+        "holdout",
+        {name: FIELD[name] for name in HOLDOUT_PORTFOLIO},
+        holdout_problems(),
+        budget=lambda d: 2000 * d,
+        repetitions=10,
+        seed=2026,
+        thin=True,
+    )
+
+
 _BUILT_IN: dict[str, Callable[[], Experiment]] = {
     "bbob": _bbob,
     "field": _field,
+    "holdout": _holdout,
     "mnist": mnist,
     "portfolio": _portfolio,
     "mixtures": _mixtures,

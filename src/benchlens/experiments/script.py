@@ -3,9 +3,10 @@
 import importlib
 import runpy
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from benchlens.core.errors import BenchlensError, InputError
 from benchlens.core.files import sha256
@@ -32,7 +33,8 @@ class _Imports:
 _last = _Imports()
 
 
-def _execute(path: Path) -> dict[str, Any]:
+@contextmanager
+def _importing_beside(path: Path) -> Iterator[None]:
     _last.forget()
     folder = str(path.resolve().parent)
     if folder not in sys.path:
@@ -42,26 +44,34 @@ def _execute(path: Path) -> dict[str, Any]:
     caching = sys.dont_write_bytecode
     sys.dont_write_bytecode = True  # cached bytecode misses an edit made within the same second
     try:
-        return runpy.run_path(str(path))
+        yield
     finally:
         sys.dont_write_bytecode = caching
         new = {name: module for name, module in sys.modules.items() if name not in known and module}
         _last.modules = [name for name, module in new.items() if is_users_module(module)]
 
 
-def load_script(path: Path) -> Experiment:
-    """Execute a file, and return its variable ``experiment``. It can import the modules beside it."""
+def _execute(path: Path) -> object:
     try:
-        experiment = _execute(path).get("experiment")
+        return runpy.run_path(str(path)).get("experiment")
     except BenchlensError as error:
         raise InputError(f"{path}: {error}") from error
     except (Exception, SystemExit) as error:
         line = users_line(error)
         place = f"\n  at {line}" if line else ""
         raise InputError(f"{path} failed with {type(error).__name__}: {error}{place}") from error
-    if not isinstance(experiment, Experiment):
-        raise InputError(
-            f"{path} must define a variable 'experiment' that is a benchlens.experiments.Experiment"
-        )
-    script = Script(digest=sha256(path)[:16], modules=tuple(_last.modules))
-    return replace(experiment, revision=experiment.revision or script.digest, script=script)
+
+
+def load_script(path: Path) -> Experiment:
+    """Execute a file, and return its variable ``experiment``. It can import the modules beside it."""
+    digest = sha256(path)[:16]
+    with _importing_beside(path):
+        experiment = _execute(path)
+        if not isinstance(experiment, Experiment):
+            raise InputError(
+                f"{path} must define a variable 'experiment' that is a benchlens.experiments.Experiment"
+            )
+        # Taking the fingerprints imports what the optimisers import only when they run.
+        replace(experiment, script=Script(digest, ())).settings()
+    script = Script(digest, tuple(_last.modules))
+    return replace(experiment, revision=experiment.revision or digest, script=script)

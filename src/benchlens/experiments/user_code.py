@@ -1,5 +1,6 @@
 """Telling the user's own code from that of Python, of installed libraries and of benchlens."""
 
+import linecache
 import site
 import sysconfig
 import traceback
@@ -7,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-_INSTALLED = (
+_INSTALLED: tuple[Path | str, ...] = (
     Path(__file__).parents[1],
     sysconfig.get_path("stdlib"),
     site.getusersitepackages(),
@@ -35,9 +36,13 @@ def is_users_module(module: ModuleType) -> bool:
 
 def users_line(error: BaseException) -> str:
     """The last line of the user's code that an error passed through; empty if there is none."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users_file(frame.filename)]
-    if not frames:
-        return ""
-    last = frames[-1]
-    place = f"{last.filename}, line {last.lineno}, in {last.name}"
-    return f"{place}: {last.line}" if last.line else place
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        filename = frame.f_code.co_filename
+        if filename == "<dynamic-code>":  # on the way to a worker, cloudpickle drops a function's file name
+            filename = frame.f_globals.get("__file__", filename)
+        if is_users_file(filename):
+            place = f"{filename}, line {number}, in {frame.f_code.co_name}"
+            linecache.checkcache(filename)
+            text = linecache.getline(filename, number).strip()
+            return f"{place}: {text}" if text else place
+    return ""

@@ -18,14 +18,17 @@ from benchlens.experiments.optimizers.builtin import BuiltIn
 
 Optimizer = Callable[[Objective, np.random.Generator], object]
 
-#: The wide field: every built-in optimiser, by name. It needs the ``field`` extra.
-FIELD: Mapping[str, BuiltIn] = MappingProxyType(
+# What made the bundled runs, whatever is installed here.
+AS_BUNDLED: Mapping[str, BuiltIn] = MappingProxyType(
     {
         entry.name: entry
         for source in (from_scipy, from_nlopt, from_cma, from_pygmo, random_search)
         for entry in source.ENTRIES
     }
 )
+
+#: The wide field: every built-in optimiser, by name. Running them all needs the ``field`` extra.
+FIELD: Mapping[str, BuiltIn] = MappingProxyType({**AS_BUNDLED, "CMA-ES": from_cma.CMA_ES})
 
 _EVERYWHERE = (
     "Nelder-Mead",

@@ -130,7 +130,7 @@ class Frame:
         return self._stand_in()
 
     def _stand_in(self) -> float:
-        """For an infinite or undefined value: worse than any seen, yet one that a line search can back off."""
+        """For an infinite or undefined value: worse than any seen, but no cliff to a line search."""
         if self._worst == -math.inf:
             return _HUGE
         return self._worst + abs(self._worst) + 1

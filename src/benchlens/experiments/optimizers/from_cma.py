@@ -124,7 +124,7 @@ _PYCMA = BuiltIn(
 CMA_ES = _BIPOP if find_spec("modcma") else replace(_PYCMA, name="CMA-ES")
 
 ENTRIES = (
-    CMA_ES,
+    _BIPOP,
     _PYCMA,
     _modcma(
         "IPOP-CMA-ES", "CMA-ES that doubles its population at each restart.", restarts="IPOP", active=True

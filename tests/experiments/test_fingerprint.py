@@ -1,0 +1,134 @@
+"""Which edits outdate an optimiser's runs."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from benchlens import DataWarning
+from benchlens.experiments import load_experiment
+
+RICH = """
+import dataclasses, enum, functools
+import pandas as pd
+import helper
+from helper import Walker
+
+SETTINGS = {"step": 0.1, "tags": {"a", "b", "c"}}
+WEIGHTS = np.array([1.0, 2.0])
+TABLE = pd.DataFrame({"x": [1.5, 2.5]})
+UNRELATED = 11
+
+class Mode(enum.Enum):
+    FAST = 21
+
+@dataclasses.dataclass
+class Tuning:
+    rate: float = 0.31
+
+@functools.cache
+def cached():
+    return 41
+
+def make(scale):
+    def search(objective, rng, size=51, *, factor):
+        import late  # a comment
+        return [scale * SETTINGS["step"] * w for w in WEIGHTS], TABLE, Mode.FAST, Tuning(), cached(), (
+            helper.used(), Walker().move(), late.LIMIT, search, __file__
+        )
+    return search
+
+mine = functools.partial(make(61), factor=71)
+"""
+HELPER = """
+DEPTH = 81
+def used(): return DEPTH
+def unused(): return 91
+class Walker:
+    @staticmethod
+    def stride(): return 101
+    def move(self): return self.stride()
+"""
+
+
+def codes(study, old="", new=""):
+    study.write(RICH.replace(old, new) if old else RICH)
+    for name, text in {"helper.py": HELPER, "late.py": "LIMIT = 111"}.items():
+        study.file.with_name(name).write_text(text.replace(old, new) if old else text)
+    return load_experiment(str(study.file)).settings()["code_of_algorithms"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("0.1,", "0.2,"),
+        ('"c"', '"d"'),
+        ("2.0]", "3.0]"),
+        ("2.5]", "3.5]"),
+        ("= 21", "= 22"),
+        ("0.31", "0.32"),
+        ("41", "42"),
+        ("51", "52"),
+        ("61", "62"),
+        ("71", "72"),
+        ("81", "82"),
+        ("101", "102"),
+        ("111", "112"),
+        ("scale * S", "scale / S"),
+    ],
+)
+def test_an_edit_to_anything_that_an_optimiser_uses_changes_its_fingerprint_alone(study, old, new):
+    before, after = codes(study), codes(study, old, new)
+    assert before["mine"] != after["mine"] and before["sound"] == after["sound"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("a comment", "a remark"),
+        ("SETTINGS = ", "\n\nSETTINGS = "),
+        ("UNRELATED = 11", "OTHER = 2"),
+        ("91", "92"),
+    ],
+)
+def test_other_edits_change_nothing(study, old, new):
+    assert codes(study) == codes(study, old, new)
+
+
+def test_a_fingerprint_is_the_same_in_another_process_and_folder(study):
+    here = codes(study)
+    moved = study.file.parent.rename(study.file.parent.with_name(study.file.parent.name + " moved"))
+    code = (
+        "from benchlens.experiments import load_experiment\n"
+        "print(load_experiment('own.py').settings()['code_of_algorithms'])"
+    )
+    for seed in "12":
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        printed = subprocess.check_output([sys.executable, "-c", code], cwd=moved, env=environment, text=True)
+        assert printed.strip() == str(here)
+
+
+def test_an_edit_to_a_module_between_kill_and_resume_is_noticed(study):
+    module = study.file.with_name("beside.py")
+    module.write_text("STEP = 1.0\ndef point(rng): return STEP * rng.uniform(-1, 1, 2)")
+    study.write(
+        """
+        from beside import point
+        def mine(objective, rng):
+            note("mine")
+            time.sleep(0.05)
+            while True:
+                objective(point(rng))
+        """,
+        repetitions=30,
+    )
+    process = study.launch("--jobs", "2")
+    study.wait_for_starts(35)
+    process.kill()
+    process.wait()
+    module.write_text(module.read_text().replace("1.0", "0.5"))
+    with pytest.warns(DataWarning, match=r"made again: mine \(\d+\)$"):
+        runs = study.run(jobs=2)
+    assert max(abs(run.best_point).max() for run in runs.select(algorithm="mine")) <= 0.5
+    assert runs == study.undisturbed()
