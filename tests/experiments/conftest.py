@@ -78,7 +78,8 @@ class Study:
 
 
 @pytest.fixture
-def study(tmp_path):
+def study(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))  # loading a file adds its folder
     study = Study(tmp_path)
     yield study
     for process in study.processes:

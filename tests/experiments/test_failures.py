@@ -4,6 +4,7 @@ import errno
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from benchlens import DataWarning, InputError, read
@@ -156,7 +157,7 @@ def test_mending_a_finished_experiment_keeps_the_earlier_result_aside(study):
     assert manifest["evaluations_not_counted"] == {"mine": {"outside": 200, "undefined": 0}}
     study.take_starts()
     study.write(MENDED)
-    with pytest.warns(DataWarning, match=r"mine changed.*own\.parquet\.old1"):
+    with pytest.warns(DataWarning, match=r"data of mine or.*own\.parquet\.old1"):
         runs = study.run()
     assert study.take_starts() == {"mine": 10}
     assert read(study.output / "own.parquet.old1") == earlier
@@ -171,7 +172,6 @@ def test_mending_a_finished_experiment_keeps_the_earlier_result_aside(study):
         ({"revision": "b"}, "revision"),
         ({"optimizers": {"other": OPTIMIZERS["RS-5"]}}, "algorithms"),
         ({"problems": [bbob_problem(2, 1, 2)]}, "problems"),
-        ({"problems": [replace(bbob_problem(1, 1, 2), final_target=1)]}, "code_of_problems"),
     ],
 )
 def test_results_of_other_settings_are_never_overwritten(tmp_path, change, named):
@@ -190,13 +190,49 @@ def test_a_journal_of_other_settings_is_never_mixed_in(study, change):
         run_experiment(replace(load_experiment(str(study.file)), **change), study.output, jobs=1)
 
 
+def test_mending_a_problem_of_a_finished_experiment_makes_every_run_again(study):
+    study.write(MENDED)
+    earlier = study.run()
+    study.file.write_text(study.file.read_text().replace("x @ x", "x @ x + 1"))
+    with pytest.warns(DataWarning, match="has changed"):
+        assert study.run().table.best.tolist() == (earlier.table.best + 1).tolist()
+    assert read(study.output / "own.parquet.old1") == earlier
+
+
+def test_a_table_that_fails_costs_no_run(study):
+    study.write(MENDED)
+    experiment = replace(load_experiment(str(study.file)), seed=np.int64(3), repetitions=np.int64(10))
+    with pytest.raises(InputError, match="tabulate failed with AttributeError"):
+        run_experiment(replace(experiment, tabulate=lambda runs: runs.tabel), study.output, jobs=1)
+    run_experiment(replace(experiment, tabulate=lambda runs: runs.table), study.output, jobs=1)
+    assert len(store.load_table(study.output / "own.table.parquet")) == len(study.notes()) == 20
+
+
+def test_in_a_live_session_a_redefined_helper_is_an_edit(tmp_path):
+    def point():
+        return [0.5]
+
+    experiment = Experiment("e", {"mine": lambda f, _: f(point())}, [Problem("sum", sum, [0], [1])], budget=3)
+    run_experiment(experiment, tmp_path, jobs=1, progress=False)
+
+    def point():  # noqa: F811
+        return [0.25]
+
+    with pytest.warns(DataWarning, match="has changed"):
+        assert run_experiment(experiment, tmp_path, jobs=1, progress=False).table.best[0] == 0.25
+
+
 def test_in_a_live_session_a_growing_log_is_no_edit(tmp_path):
     log = []
     calls = 0
 
+    class Tally:
+        calls = 0
+
     def logging(objective, rng):
         nonlocal calls
         calls += 1
+        Tally.calls += 1
         log.append(objective([0.5]))
 
     for _ in range(2):

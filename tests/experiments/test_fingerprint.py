@@ -8,9 +8,13 @@ import pytest
 
 from benchlens import DataWarning
 from benchlens.experiments import load_experiment
+from benchlens.experiments.plan import make_plan
 
 RICH = """
-import dataclasses, enum, functools
+import dataclasses, enum, functools, types, typing
+from random import gauss
+from numpy.random import uniform
+from scipy.stats import norm
 import pandas as pd
 import helper
 from helper import Walker
@@ -31,9 +35,29 @@ class Tuning:
 def cached():
     return 41
 
+NOISE = np.random.default_rng()
+lookup = types.MappingProxyType({"k": 123}).get
+project = np.array([133.0]).dot
+
+class Pair(typing.NamedTuple):
+    x: int
+    def __call__(self): return 143
+
+@functools.singledispatch
+def generic(x): return None
+generic.register(int, lambda x: 153)
+
+def ping(): return pong(), 163
+def pong(): return ping()
+pong.sigma = 173
+PAIR = Pair(0)
+
 def make(scale):
     def search(objective, rng, size=51, *, factor):
+        "A docstring."
         import late  # a comment
+        from package import part
+        gauss(0, 1), uniform(), norm.pdf(0), NOISE, lookup, project, PAIR, generic, pong, part.N
         return [scale * SETTINGS["step"] * w for w in WEIGHTS], TABLE, Mode.FAST, Tuning(), cached(), (
             helper.used(), Walker().move(), late.LIMIT, search, __file__
         )
@@ -54,9 +78,14 @@ class Walker:
 
 def codes(study, old="", new=""):
     study.write(RICH.replace(old, new) if old else RICH)
-    for name, text in {"helper.py": HELPER, "late.py": "LIMIT = 111"}.items():
-        study.file.with_name(name).write_text(text.replace(old, new) if old else text)
-    return load_experiment(str(study.file)).settings()["code_of_algorithms"]
+    for name, text in {
+        "helper.py": HELPER,
+        "late.py": "LIMIT = 111",
+        "package/part.py": "N = 183; M = 193",
+    }.items():
+        (study.file.parent / name).parent.mkdir(exist_ok=True)
+        (study.file.parent / name).write_text(text.replace(old, new) if old else text)
+    return make_plan(load_experiment(str(study.file))).settings["code_of_algorithms"]
 
 
 @pytest.mark.parametrize(
@@ -75,6 +104,7 @@ def codes(study, old="", new=""):
         ("81", "82"),
         ("101", "102"),
         ("111", "112"),
+        *((str(number), "7") for number in range(123, 193, 10)),
         ("scale * S", "scale / S"),
     ],
 )
@@ -90,6 +120,8 @@ def test_an_edit_to_anything_that_an_optimiser_uses_changes_its_fingerprint_alon
         ("SETTINGS = ", "\n\nSETTINGS = "),
         ("UNRELATED = 11", "OTHER = 2"),
         ("91", "92"),
+        ("193", "7"),
+        ("A docstring", "Another"),
     ],
 )
 def test_other_edits_change_nothing(study, old, new):
@@ -101,7 +133,8 @@ def test_a_fingerprint_is_the_same_in_another_process_and_folder(study):
     moved = study.file.parent.rename(study.file.parent.with_name(study.file.parent.name + " moved"))
     code = (
         "from benchlens.experiments import load_experiment\n"
-        "print(load_experiment('own.py').settings()['code_of_algorithms'])"
+        "from benchlens.experiments.plan import make_plan\n"
+        "print(make_plan(load_experiment('own.py')).settings['code_of_algorithms'])"
     )
     for seed in "12":
         environment = os.environ | {"PYTHONHASHSEED": seed}

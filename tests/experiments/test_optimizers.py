@@ -1,8 +1,10 @@
 """The built-in optimisers: inside the box, at any scale, and restarted independently."""
 
+import math
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchlens import InputError
 from benchlens.experiments import FIELD, OPTIMIZERS, Experiment, Problem, bbob_problem, run_experiment
 from benchlens.experiments.optimizers.frame import fold
 
@@ -79,8 +82,8 @@ def test_each_survives_a_function_that_is_undefined_in_places(run_once, built_in
 
 def test_an_error_in_the_function_comes_through_each_library(run_once, built_in):
     calls = iter(range(40))
-    failing = Problem("p", lambda x: x @ x + 0 / (39 - next(calls)), [-1, -1], [2, 2])
-    with pytest.raises(ValueError, match="ZeroDivisionError"):
+    failing = Problem("p", lambda x: x @ x + 0 * math.log(39 - next(calls)), [-1, -1], [2, 2])
+    with pytest.raises(InputError, match=r"ValueError: math domain.*\n.*math\.log"):
         run_once(built_in, failing, 100)
 
 
@@ -93,6 +96,26 @@ def test_gradients_work_in_a_narrow_box_far_from_the_origin(run_once, name):
 def test_a_box_that_is_only_where_to_start_is_left_behind(run_once, name):
     beyond = Problem("p", lambda x: ((x - 2) ** 2).sum(), [0, 0], [1, 1], bounded=False, final_target=1e-9)
     np.testing.assert_allclose(run_once(OPTIMIZERS[name], beyond, 2000).best_point, [2, 2], atol=1e-4)
+
+
+def test_keywords_change_a_built_in_optimisers_settings(run_once):
+    problem, points = watched(sphere(0, 1))
+    run_once(partial(OPTIMIZERS["RS-5"], scale=0.5), problem, 200)
+    assert 0.24 < np.abs(np.array(points) - 0.5).max() <= 0.25
+    loose = partial(OPTIMIZERS["Nelder-Mead"], xatol=0.1, fatol=0.1)
+    assert run_once(loose, sphere(0, 1), 150).values[-1] > 1e-10
+
+
+def test_a_built_in_optimiser_takes_a_users_wrapper_around_the_objective(run_once):
+    def through_a_wrapper(objective, rng):
+        def wrapper(x):
+            return objective(x)
+
+        for name in ("lower", "upper", "dimension", "budget", "evaluations"):
+            setattr(wrapper, name, getattr(objective, name))
+        OPTIMIZERS["BFGS"](wrapper, rng)
+
+    assert run_once(through_a_wrapper, sphere(0, 1), 100).values[-1] <= 1e-10
 
 
 def test_a_stated_unit_spares_the_probes(run_once):

@@ -38,7 +38,7 @@ def test_a_finished_result_opens_whole_and_is_left_as_it_is(stored):
 
 
 def test_a_killed_journal_resumes_and_only_what_was_wrong_or_missing_is_made(stored):
-    with pytest.warns(DataWarning, match=r"runs of Nelder-Mead \(4\) are made again"):
+    with pytest.warns(DataWarning, match=r"runs of Nelder-Mead \(4\) are made again.*guess \(6\) are kept"):
         runs = run(stored, "killed-v1")
     assert starts(stored) == 2
     assert runs == run(stored, "fresh")

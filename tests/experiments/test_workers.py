@@ -10,7 +10,7 @@ import pytest
 
 from benchlens import DataWarning, InputError, read
 from benchlens.core.files import sha256
-from benchlens.experiments import FailedRunsError
+from benchlens.experiments import FailedRunsError, load_experiment, run_experiment
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
 
@@ -130,8 +130,37 @@ def test_on_dask_a_module_beside_the_file_travels_and_an_edit_to_it_arrives(stud
     study.write("from beside import mine", ALONE, repetitions=2)
     assert study.run(scheduler=address).table.best.tolist() == [0.25, 0.25]
     module.write_text("def mine(objective, rng): objective([1.0, 0])")
-    with pytest.warns(DataWarning, match="mine changed"):
+    with pytest.warns(DataWarning, match="has changed"):
         assert study.run(scheduler=address).table.best.tolist() == [1, 1]
+
+
+def test_a_long_lived_dask_worker_imports_an_edited_module_afresh(study, cluster, monkeypatch):
+    monkeypatch.syspath_prepend(study.file.parent)
+    address = cluster(1).scheduler_address
+    module = study.file.with_name("late.py")
+    module.write_text("X = 0.5")
+    study.write("def mine(objective, rng): import late; objective([late.X, 0])", ALONE, repetitions=2)
+    assert study.run(scheduler=address).table.best.tolist() == [0.25, 0.25]
+    module.write_text("X = 1")
+    with pytest.warns(DataWarning, match="has changed"):
+        assert study.run(scheduler=address).table.best.tolist() == [1, 1]
+
+
+def test_workers_see_what_the_file_set_in_a_module(study):
+    study.file.with_name("beside.py").write_text("X = 1\ndef mine(objective, rng): objective([X, 0])")
+    study.write("import beside; beside.X = 0.5; mine = beside.mine", ALONE, repetitions=2)
+    assert study.run(jobs=2).table.best.tolist() == [0.25, 0.25]
+
+
+def test_a_module_edited_after_the_start_is_never_run_under_the_old_fingerprint(study):
+    module = study.file.with_name("locked.py")
+    module.write_text("import threading; LOCK = threading.Lock()\ndef mine(f, rng): LOCK and f([0.5, 0])")
+    study.write("from locked import mine", ALONE, repetitions=2)
+    experiment = load_experiment(str(study.file))
+    module.write_text(module.read_text().replace("0.5", "1"))
+    with pytest.raises(FailedRunsError, match=r"2 of 2.*\n.*locked\.py is not as it was"):
+        run_experiment(experiment, study.output, jobs=2, progress=False)
+    assert study.run(jobs=2).table.best.tolist() == [1, 1]
 
 
 def test_on_dask_only_the_run_that_kills_workers_is_blamed(study, cluster):

@@ -2,7 +2,6 @@
 
 import logging
 import queue
-import sys
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
@@ -10,30 +9,15 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any
 
-import cloudpickle
-
 from benchlens.core.errors import InputError, require
+from benchlens.experiments.design import Script
+from benchlens.experiments.shipping import pack, unpack_and_execute
 from benchlens.experiments.task import Failure, Outcome, Task
-from benchlens.experiments.workers import Finished, death, pack, unpack_and_execute
+from benchlens.experiments.workers import Finished, death
 
 _IN_FLIGHT = 2000  # tasks that the scheduler knows of at once
 _POLL = 1.0  # seconds without a result, after which the cluster is looked at
 _RESUME = "The finished runs are kept, and the same command resumes"
-
-
-def _pack_with_modules(task: Task, names: tuple[str, ...]) -> bytes | Failure:
-    """Send the user's modules along: workers may lack them, or hold a copy from before an edit."""
-    registered = cloudpickle.list_registry_pickle_by_value()
-    modules = [sys.modules[name] for name in names if name in sys.modules and name not in registered]
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        packed = pack(task)
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
-    # A module that holds, say, a native library cannot travel. The workers then import it themselves.
-    return pack(task) if isinstance(packed, Failure) else packed
 
 
 @contextmanager
@@ -49,11 +33,11 @@ def _quiet_client() -> Iterator[None]:
 
 
 class _Cluster:
-    def __init__(self, client: Any, address: str, patience: float, modules: tuple[str, ...]) -> None:
+    def __init__(self, client: Any, address: str, patience: float, script: Script | None) -> None:
         self._client = client
         self._address = address
         self._patience = patience
-        self._modules = modules
+        self._script = script
         self._last_alive = time.monotonic()
 
     def run(self, tasks: list[Task]) -> Generator[tuple[Task, Outcome | Failure | None], None, None]:
@@ -65,12 +49,12 @@ class _Cluster:
         while waiting or under_way:
             if waiting and len(under_way) < _IN_FLIGHT and ended.empty():
                 task = waiting.popleft()
-                packed = _pack_with_modules(task, self._modules)
-                if isinstance(packed, Failure):
-                    yield task, packed
+                parcel = pack(task, self._script)
+                if isinstance(parcel, Failure):
+                    yield task, parcel
                     continue
                 self._check_scheduler()
-                future = self._client.submit(unpack_and_execute, packed, pure=False)
+                future = self._client.submit(unpack_and_execute, parcel, pure=False)
                 under_way[future] = task
                 future.add_done_callback(ended.put)
                 continue
@@ -105,7 +89,7 @@ class _Cluster:
             )
 
 
-def on_cluster(tasks: list[Task], address: str, patience: float, modules: tuple[str, ...]) -> Finished:
+def on_cluster(tasks: list[Task], address: str, patience: float, script: Script | None) -> Finished:
     """Yield each run as it ends. The scheduler reassigns the runs of a worker that dies."""
     distributed = require("distributed", "dask")
     with _quiet_client():
@@ -113,7 +97,7 @@ def on_cluster(tasks: list[Task], address: str, patience: float, modules: tuple[
             client = distributed.Client(address, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers at {address} ({error})") from error
-        cluster = _Cluster(client, address, patience, modules)
+        cluster = _Cluster(client, address, patience, script)
         try:
             suspects = []
             for task, result in cluster.run(tasks):

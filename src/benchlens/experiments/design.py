@@ -1,12 +1,8 @@
 """What an experiment is."""
 
-import hashlib
-import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
-from typing import Any
+from dataclasses import KW_ONLY, dataclass, field
 
 import pandas as pd
 
@@ -15,15 +11,29 @@ from benchlens.core.runs import Runs
 from benchlens.experiments.fingerprint import Fingerprints
 from benchlens.experiments.optimizers import Optimizer
 from benchlens.experiments.problems import Problem
-from benchlens.experiments.task import Task, identity
+from benchlens.experiments.task import identity
 
 
 @dataclass(frozen=True)
 class Script:
-    """The Python file that defined an experiment."""
+    """The Python file that defined an experiment, as it was when it was loaded.
+
+    Attributes
+    ----------
+    digest
+        The start of the file's hash.
+    sources
+        The hash of each of the user's own modules that it imported, by name.
+    beside
+        The names of those that lie in its folder.
+    fingerprints
+        Taken before a run could change any of its variables.
+    """
 
     digest: str
-    modules: tuple[str, ...]  # the user's own modules that it imported
+    sources: Mapping[str, str]
+    beside: tuple[str, ...]
+    fingerprints: Fingerprints
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +73,7 @@ class Experiment:
     thin: bool = False
     tabulate: Callable[[Runs], pd.DataFrame] | None = None
     revision: str = ""
-    script: Script | None = None
+    script: Script | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if not self.name or self.name.startswith(".") or set(self.name) & set('/\\:*?"<>|'):
@@ -77,65 +87,12 @@ class Experiment:
             raise InputError(
                 f"function {name}, instance {instance}, dimension {dimension} is listed {times} times"
             )
-        if min(self._budgets().values()) < 1:
+        if min(budgets_by_dimension(self).values()) < 1:
             raise InputError(f"experiment {self.name} needs a budget of at least 1 evaluation")
 
-    def _budgets(self) -> dict[int, int]:
-        dimensions = sorted({problem.dimension for problem in self.problems})
-        return {d: int(self.budget(d) if callable(self.budget) else self.budget) for d in dimensions}
 
-    @cached_property
-    def _code(self) -> tuple[dict[str, str], list[str]]:
-        """The fingerprints of the optimisers and of the problems, taken before any of them has run."""
-        fingerprints = Fingerprints(with_state=self.script is not None)
-        optimizers = {name: fingerprints.of(optimizer) for name, optimizer in self.optimizers.items()}
-        return optimizers, [fingerprints.of(problem) for problem in self.problems]
-
-    def tasks(self) -> list[Task]:
-        """Every run that the experiment consists of.
-
-        :meta private:
-        """
-        budgets = self._budgets()
-        optimizer_codes, problem_codes = self._code
-        return [
-            Task(
-                algorithm=name,
-                optimizer=optimizer,
-                problem=problem,
-                repetition=repetition,
-                budget=budgets[problem.dimension],
-                experiment_seed=self.seed,
-                thin=self.thin,
-                code=optimizer_codes[name] + problem_code,
-            )
-            for problem, problem_code in zip(self.problems, problem_codes, strict=True)
-            for name, optimizer in self.optimizers.items()
-            for repetition in range(self.repetitions)
-        ]
-
-    def settings(self) -> dict[str, Any]:
-        """All that decides the result, as far as it can be written down.
-
-        :meta private:
-        """
-        problems = sorted(identity(problem) for problem in self.problems)
-        optimizer_codes, problem_codes = self._code
-        # A file's hash is its default revision, but the fingerprints tell its edits apart more finely.
-        is_default = self.script is not None and self.revision == self.script.digest
-        return {
-            "algorithms": sorted(self.optimizers),
-            "problems": len(problems),
-            "problems_sha256": _digest(problems),
-            "budgets": {str(d): budget for d, budget in self._budgets().items()},
-            "repetitions": self.repetitions,
-            "seed": self.seed,
-            "thin": self.thin,
-            "revision": "" if is_default else self.revision,
-            "code_of_problems": _digest(sorted(problem_codes)),
-            "code_of_algorithms": dict(sorted(optimizer_codes.items())),
-        }
-
-
-def _digest(items: list[Any]) -> str:
-    return hashlib.sha256(json.dumps(items).encode()).hexdigest()
+def budgets_by_dimension(experiment: Experiment) -> dict[int, int]:
+    """The evaluations that a run is allowed."""
+    budget = experiment.budget
+    dimensions = sorted({problem.dimension for problem in experiment.problems})
+    return {d: int(budget(d) if callable(budget) else budget) for d in dimensions}

@@ -13,8 +13,8 @@ from benchlens.core import store
 from benchlens.core.errors import InputError
 from benchlens.core.files import atomic, sha256, write_text
 from benchlens.core.runs import Runs
-from benchlens.experiments.design import Experiment
 from benchlens.experiments.optimizers.builtin import BuiltIn
+from benchlens.experiments.plan import Plan
 from benchlens.experiments.task import SEED_RULE
 
 _LIBRARIES = (
@@ -37,9 +37,10 @@ class Folder:
     Partial and superseded results do not end in ``.parquet``, so reading the folder never picks them up.
     """
 
-    def __init__(self, path: Path, experiment: Experiment) -> None:
+    def __init__(self, path: Path, plan: Plan) -> None:
+        experiment = plan.experiment
         self.path = path
-        self._experiment = experiment
+        self._plan = plan
         self.result = path / f"{experiment.name}.parquet"
         self.table = path / f"{experiment.name}.table.parquet"
         self.manifest = path / f"{experiment.name}.manifest.json"
@@ -78,31 +79,37 @@ class Folder:
         names = (file.with_name(f"{file.name}.old{number}") for number in count(1))
         return next(name for name in names if not name.exists())
 
-    def keep_old_result(self) -> Path:
-        """Copy the result and its manifest aside, and return the copy of the result."""
-        copies = {file: self.spare_name(file) for file in (self.result, self.manifest)}
-        for file, copy in copies.items():
-            with atomic(copy) as draft:
+    def keep_old_result(self) -> None:
+        """Copy the result and its manifest aside."""
+        for file in (self.result, self.manifest):
+            with atomic(self.spare_name(file)) as draft:
                 shutil.copyfile(file, draft)
-        return copies[self.result]
 
     def write_result(self, runs: Runs) -> None:
         """Write the runs, their table, and last the manifest."""
         store.save_runs(runs, self.result)
-        self.write_description(runs, _new_manifest(self._experiment, runs))
+        self.write_description(runs, _new_manifest(self._plan, runs))
         self.partial.unlink(missing_ok=True)
 
     def write_description(self, runs: Runs, manifest: dict[str, Any]) -> None:
         """Write the derived table, and the manifest with the hashes of the files."""
         files = [self.result]
-        if self._experiment.tabulate:
-            store.save_table(self._experiment.tabulate(runs), self.table)
+        if tabulate := self._plan.experiment.tabulate:
+            try:
+                table = tabulate(runs)
+            except Exception as error:
+                raise InputError(
+                    f"tabulate failed with {type(error).__name__}: {error}. The runs are kept; mend it and "
+                    "run this again"
+                ) from error
+            store.save_table(table, self.table)
             files.append(self.table)
         hashes = {file.name: sha256(file) for file in files}
         write_text(self.manifest, json.dumps(manifest | {"sha256": hashes}, indent=2) + "\n")
 
 
-def _new_manifest(experiment: Experiment, runs: Runs) -> dict[str, Any]:
+def _new_manifest(plan: Plan, runs: Runs) -> dict[str, Any]:
+    experiment = plan.experiment
     versions = {"python": platform.python_version()}
     for library in _LIBRARIES:
         with suppress(metadata.PackageNotFoundError):
@@ -117,7 +124,7 @@ def _new_manifest(experiment: Experiment, runs: Runs) -> dict[str, Any]:
         "experiment": experiment.name,
         "command": f"benchlens run {experiment.name}",
         "runs": len(runs),
-        "settings": experiment.settings(),
+        "settings": plan.settings,
         "built_in_optimizers": built_in,
         "evaluations_not_counted": discarded[discarded.any(axis=1)].to_dict("index"),
         "seed_of_a_run": SEED_RULE,

@@ -10,11 +10,11 @@ import numpy as np
 
 from benchlens.core.errors import InputError, listing
 from benchlens.core.runs import Runs
-from benchlens.experiments.design import Experiment
 from benchlens.experiments.folder import Folder
 from benchlens.experiments.journal import Entry, Journal
 from benchlens.experiments.notices import warn
 from benchlens.experiments.optimizers.builtin import BuiltIn
+from benchlens.experiments.plan import Plan
 from benchlens.experiments.task import Outcome, Task
 
 _MENDED = (
@@ -22,10 +22,11 @@ _MENDED = (
 )
 
 
-def _refuse(path: Path, differences: list[str]) -> None:
+def _refuse_any(path: Path, differences: list[str]) -> None:
     if differences:
+        named = dict.fromkeys(name.removesuffix("_sha256") for name in differences)
         raise InputError(
-            f"{path} belongs to an experiment that differs in {', '.join(differences)}; "
+            f"{path} belongs to an experiment that differs in {', '.join(named)}; "
             "choose another output folder, or move that experiment's files away"
         )
 
@@ -34,9 +35,9 @@ def _count_by_algorithm(algorithms: Iterable[str]) -> str:
     return listing(f"{name} ({runs:,})" for name, runs in Counter(algorithms).items())
 
 
-def _differences_from_version_1(stored: dict[str, Any], experiment: Experiment) -> list[str]:
+def _differences_from_version_1(stored: dict[str, Any], plan: Plan) -> list[str]:
     """Version 1 knows only the hash of the whole file, so after any edit no run can be vouched for."""
-    settings = experiment.settings() | {"revision": experiment.revision}
+    settings = plan.settings | {"revision": plan.experiment.revision}
     return [name for name in stored if stored[name] != settings.get(name)]
 
 
@@ -47,25 +48,25 @@ def _searches_as_in_version_1(task: Task) -> bool:
     return optimizer.name != "CMA-ES" and not task.problem.bounded and task.problem.unit == 1
 
 
-def check_manifest(manifest: dict[str, Any], experiment: Experiment, folder: Folder) -> None:
-    """A finished experiment can gain optimisers, or have some mended. Any other change is refused."""
+def check_manifest(manifest: dict[str, Any], plan: Plan, folder: Folder) -> None:
+    """A finished experiment can gain optimisers, or have its code mended. Any other change is refused."""
     stored = manifest["settings"]
     if manifest["version"] == 1:
-        _refuse(folder.manifest, _differences_from_version_1(stored, experiment))
+        _refuse_any(folder.manifest, _differences_from_version_1(stored, plan))
         return
-    settings = experiment.settings()
-    allowed = {"code_of_algorithms"}
+    settings = plan.settings
+    allowed = {"code_of_algorithms", "code_of_problems"}
     if set(stored["algorithms"]) <= set(settings["algorithms"]):
         allowed.add("algorithms")
     differences = [name for name in settings if name not in allowed and stored.get(name) != settings[name]]
-    _refuse(folder.manifest, differences)
+    _refuse_any(folder.manifest, differences)
 
 
-def is_up_to_date(manifest: dict[str, Any], experiment: Experiment, folder: Folder) -> bool:
+def is_up_to_date(manifest: dict[str, Any], plan: Plan, folder: Folder) -> bool:
     """Whether a result that passed :func:`check_manifest` needs no more runs."""
     if manifest["version"] > 1:
-        return manifest["settings"] == experiment.settings()
-    if flawed := [task.algorithm for task in experiment.tasks() if not _searches_as_in_version_1(task)]:
+        return manifest["settings"] == plan.settings
+    if flawed := [task.algorithm for task in plan.tasks if not _searches_as_in_version_1(task)]:
         warn(
             f"{folder.result} is from an earlier release: {_MENDED}. That concerns the runs of "
             f"{_count_by_algorithm(flawed)}; choose another output folder to make them anew"
@@ -73,22 +74,32 @@ def is_up_to_date(manifest: dict[str, Any], experiment: Experiment, folder: Fold
     return True
 
 
-def mended_algorithms(manifest: dict[str, Any], experiment: Experiment) -> list[str]:
-    """Those whose code is no longer what made the finished result."""
-    codes = experiment.settings()["code_of_algorithms"]
+def mended_algorithms(manifest: dict[str, Any], plan: Plan) -> list[str]:
+    """Those whose runs in the finished result were made by other code, of theirs or of a problem."""
+    codes = plan.settings["code_of_algorithms"]
     stored = manifest["settings"].get("code_of_algorithms", {})
+    if manifest["settings"].get("code_of_problems") != plan.settings["code_of_problems"]:
+        return list(stored)
     return [name for name in stored if stored[name] != codes[name]]
 
 
-def open_for(journal: Journal, experiment: Experiment, folder: Folder) -> None:
+def warn_of_mended(mended: list[str], folder: Folder) -> None:
+    """Say so before the runs begin, since they may take long."""
+    warn(
+        f"the code or data of {listing(mended)} or of the problems has changed since {folder.result} was "
+        f"written, so those runs are made again; it will be kept as {folder.spare_name(folder.result)}"
+    )
+
+
+def open_for(journal: Journal, plan: Plan, folder: Folder) -> None:
     """Make a journal the experiment's, or refuse one of other settings."""
     old_codes = {}
     if journal.settings and journal.version == 1:
-        _refuse(folder.journal, _differences_from_version_1(journal.settings, experiment))
-        old_codes = _codes_for_version_1(journal, experiment, folder)
+        _refuse_any(folder.journal, _differences_from_version_1(journal.settings, plan))
+        old_codes = _codes_for_version_1(journal, plan, folder)
     elif journal.settings:
-        _refuse(folder.journal, _differences_from_journal(journal.settings, experiment.settings()))
-    journal.begin(experiment.settings(), old_codes)
+        _refuse_any(folder.journal, _differences_from_journal(journal.settings, plan.settings))
+    journal.begin(plan.settings, old_codes)
 
 
 def _differences_from_journal(stored: dict[str, Any], settings: dict[str, Any]) -> list[str]:
@@ -99,17 +110,26 @@ def _differences_from_journal(stored: dict[str, Any], settings: dict[str, Any]) 
     return differences
 
 
-def _codes_for_version_1(journal: Journal, experiment: Experiment, folder: Folder) -> dict[str, str]:
-    """Vouch for the old runs, but for those of built-in optimisers that have been mended since."""
+def _codes_for_version_1(journal: Journal, plan: Plan, folder: Folder) -> dict[str, str]:
+    """Keep the old runs, but for those of built-in optimisers that have been mended since."""
     keys = journal.keys()
-    made = [task for task in experiment.tasks() if task.key in keys]
+    made = [task for task in plan.tasks if task.key in keys]
+    caveats = []
     if flawed := [task.algorithm for task in made if not _searches_as_in_version_1(task)]:
         copy = folder.spare_name(folder.journal)
         journal.copy_to(copy)
-        warn(
-            f"{folder.journal} is from an earlier release: {_MENDED}. The runs of "
-            f"{_count_by_algorithm(flawed)} are made again; the journal as it was is kept as {copy}"
+        caveats.append(
+            f"The runs of {_count_by_algorithm(flawed)} are made again, since {_MENDED}; the journal as it "
+            f"was is kept as {copy}."
         )
+    if unchecked := [task.algorithm for task in made if not isinstance(task.optimizer, BuiltIn)]:
+        caveats.append(
+            f"The runs of {_count_by_algorithm(unchecked)} are kept, though it counted points outside the "
+            "box and took no note of imported modules. Choose another output folder if they left the box, "
+            "call a built-in optimiser, or use a module that you have edited since."
+        )
+    if caveats:
+        warn(" ".join([f"{folder.journal} is from an earlier release.", *caveats]))
     return {task.key: task.code for task in made if _searches_as_in_version_1(task)}
 
 
@@ -145,7 +165,8 @@ def still_valid(journal: Journal, tasks: list[Task]) -> dict[str, Outcome]:
             outdated.append(task.algorithm)
     if outdated:
         warn(
-            f"the optimiser or the problem has changed since these runs were made, so they are made again: "
+            "the code of an optimiser or a problem, or a value that it uses, has changed, so these runs are "
+            "made again: "
             f"{_count_by_algorithm(outdated)}"
         )
     return valid

@@ -17,10 +17,11 @@ from benchlens.core.files import StrPath
 from benchlens.core.runs import Runs
 from benchlens.experiments import notices, resuming, workers
 from benchlens.experiments.cluster import on_cluster
-from benchlens.experiments.design import Experiment
+from benchlens.experiments.design import Experiment, Script
 from benchlens.experiments.folder import Folder
 from benchlens.experiments.journal import Entry, Journal, remove_journal
 from benchlens.experiments.optimizers import require_libraries
+from benchlens.experiments.plan import Plan, make_plan
 from benchlens.experiments.task import Failure, Outcome, Task
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -72,11 +73,12 @@ def run_experiment(
         If some runs failed, once all the others have finished.
     """
     make = _choose_maker(experiment, jobs, scheduler, wait)
-    folder = Folder(Path(output), experiment)
+    plan = make_plan(experiment)
+    folder = Folder(Path(output), plan)
     try:
         folder.path.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(folder.lock, timeout=0):
-            runs = _bring_up_to_date(experiment, folder, make, progress)
+            runs = _bring_up_to_date(plan, folder, make, progress)
     except filelock.Timeout:
         raise InputError(f"experiment {experiment.name} is already running in {folder.path}") from None
     except (OSError, sqlite3.OperationalError) as error:
@@ -98,36 +100,41 @@ def _choose_maker(experiment: Experiment, jobs: int | None, scheduler: str | Non
     if not wait >= 0:
         raise InputError(f"the wait for workers must be 0 seconds or more, not {wait}")
     if scheduler:
-        modules = experiment.script.modules if experiment.script else ()
-        return partial(on_cluster, address=scheduler, patience=wait, modules=modules)
-    return partial(_locally, jobs=jobs or loky.cpu_count())
+        return partial(on_cluster, address=scheduler, patience=wait, script=experiment.script)
+    return partial(_locally, jobs=jobs or loky.cpu_count(), script=experiment.script)
 
 
-def _locally(tasks: list[Task], jobs: int) -> workers.Finished:
+def _locally(tasks: list[Task], jobs: int, script: Script | None) -> workers.Finished:
     require_libraries(task.optimizer for task in tasks)  # now, and not after hours of other runs
-    return workers.in_this_process(tasks) if jobs == 1 else workers.in_workers(tasks, jobs)
+    return workers.in_this_process(tasks) if jobs == 1 else workers.in_workers(tasks, jobs, script)
 
 
-def _bring_up_to_date(experiment: Experiment, folder: Folder, make: Maker, progress: bool) -> Runs:
+def _bring_up_to_date(plan: Plan, folder: Folder, make: Maker, progress: bool) -> Runs:
     earlier = None
     mended = []
     if manifest := folder.read_manifest():
-        resuming.check_manifest(manifest, experiment, folder)
+        resuming.check_manifest(manifest, plan, folder)
         earlier = folder.read_result(manifest)
-        if earlier and resuming.is_up_to_date(manifest, experiment, folder):
+        if earlier and resuming.is_up_to_date(manifest, plan, folder):
             folder.write_description(earlier, manifest)  # the manifest keeps the versions that made the runs
-            _remove_finished_journal(experiment, folder)
+            _remove_finished_journal(plan, folder)
             return earlier
-        mended = resuming.mended_algorithms(manifest, experiment)
+        mended = resuming.mended_algorithms(manifest, plan)
 
-    tasks = experiment.tasks()
+    tasks = plan.tasks
     with closing(Journal(folder.journal)) as journal:
-        resuming.open_for(journal, experiment, folder)
+        resuming.open_for(journal, plan, folder)
+        if earlier and mended:
+            resuming.warn_of_mended(mended, folder)
         if earlier:
             resuming.adopt(journal, earlier, tasks, mended)
         outcomes = resuming.still_valid(journal, tasks)
         with tqdm(
-            total=len(tasks), initial=len(outcomes), desc=experiment.name, unit="run", disable=not progress
+            total=len(tasks),
+            initial=len(outcomes),
+            desc=plan.experiment.name,
+            unit="run",
+            disable=not progress,
         ) as bar:
             failures = _make_missing(tasks, outcomes, journal, make, bar)
         finished = [task.record(outcomes[task.key]) for task in tasks if task.key in outcomes]
@@ -136,22 +143,18 @@ def _bring_up_to_date(experiment: Experiment, folder: Folder, make: Maker, progr
         resuming.keep_dropped_runs(journal, tasks, folder)
 
     runs = Runs(finished)
-    old_result = folder.keep_old_result() if earlier and mended else None
+    if earlier and mended:
+        folder.keep_old_result()
     folder.write_result(runs)
     remove_journal(folder.journal)
-    if old_result:
-        notices.warn(
-            f"{', '.join(mended)} changed since {folder.result} was written, and was run again; "
-            f"the earlier result is kept as {old_result}"
-        )
     return runs
 
 
-def _remove_finished_journal(experiment: Experiment, folder: Folder) -> None:
+def _remove_finished_journal(plan: Plan, folder: Folder) -> None:
     """A kill after the manifest leaves a journal behind, and so does an addition that was taken back."""
     if folder.journal.exists():
         with closing(Journal(folder.journal)) as journal:
-            resuming.keep_dropped_runs(journal, experiment.tasks(), folder)
+            resuming.keep_dropped_runs(journal, plan.tasks, folder)
         remove_journal(folder.journal)
     folder.partial.unlink(missing_ok=True)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from benchlens.core.errors import BenchlensError, InputError
 from benchlens.core.files import sha256
 from benchlens.experiments.design import Experiment, Script
+from benchlens.experiments.fingerprint import Fingerprints
 from benchlens.experiments.user_code import is_users_module, users_line
 
 
@@ -53,7 +54,7 @@ def _importing_beside(path: Path) -> Iterator[None]:
 
 def _execute(path: Path) -> object:
     try:
-        return runpy.run_path(str(path)).get("experiment")
+        return runpy.run_path(str(path.absolute())).get("experiment")
     except BenchlensError as error:
         raise InputError(f"{path}: {error}") from error
     except (Exception, SystemExit) as error:
@@ -72,6 +73,15 @@ def load_script(path: Path) -> Experiment:
                 f"{path} must define a variable 'experiment' that is a benchlens.experiments.Experiment"
             )
         # Taking the fingerprints imports what the optimisers import only when they run.
-        replace(experiment, script=Script(digest, ())).settings()
-    script = Script(digest, tuple(_last.modules))
+        fingerprints = Fingerprints(with_state=True)
+        for part in (*experiment.optimizers.values(), *experiment.problems):
+            fingerprints.of(part)
+    files = {name: getattr(sys.modules[name], "__file__", None) or "" for name in _last.modules}
+    sources = {name: Path(file).resolve() for name, file in files.items() if file.endswith(".py")}
+    script = Script(
+        digest=digest,
+        sources={name: sha256(file) for name, file in sources.items()},
+        beside=tuple(name for name, file in sources.items() if file.is_relative_to(path.resolve().parent)),
+        fingerprints=fingerprints,
+    )
     return replace(experiment, revision=experiment.revision or digest, script=script)

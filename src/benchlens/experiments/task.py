@@ -56,7 +56,11 @@ class _Abort(BaseException):
 
 
 class _Insistent(Objective):
-    """An objective that ends the run even if the optimiser catches its exceptions and goes on."""
+    """An objective that ends the run even if the optimiser catches its exceptions and goes on.
+
+    It first raises ordinary exceptions, on which an optimiser may tidy up. If the calls go on, it raises one
+    that ``except Exception`` lets through. If even that is caught, it raises inside the handler.
+    """
 
     misuse: Exception | None = None
     _refusals = 0

@@ -11,10 +11,11 @@ from contextlib import suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 
-import cloudpickle
 import loky
 
+from benchlens.experiments.design import Script
 from benchlens.experiments.notices import warn
+from benchlens.experiments.shipping import Parcel, pack, unpack_and_execute
 from benchlens.experiments.task import Failure, Outcome, Task
 
 Finished = Generator[tuple[Task, Outcome | Failure], None, None]
@@ -26,23 +27,6 @@ _WORKER_ENVIRONMENT = {
     "VECLIB_MAXIMUM_THREADS": "1",
     "PYTHONDONTWRITEBYTECODE": "1",  # cached bytecode misses an edit made within the same second
 }
-
-
-def pack(task: Task) -> bytes | Failure:
-    """A task as a worker receives it. Packing it here lets a failure name its run."""
-    try:
-        return cloudpickle.dumps(task)
-    except Exception as error:
-        return Failure(f"cannot be sent to a worker ({error}); use --jobs 1 (jobs=1 in Python)")
-
-
-def unpack_and_execute(packed: bytes) -> Outcome | Failure:
-    """What a worker does."""
-    try:
-        task = cloudpickle.loads(packed)
-    except Exception as error:
-        return Failure(f"cannot be loaded by a worker ({error}); install what it imports there")
-    return task.execute()
 
 
 def death(how: str = "") -> Failure:
@@ -83,13 +67,13 @@ class _Worker:
             1, initializer=_start_worker, initargs=(self._lifeline,), env=_WORKER_ENVIRONMENT
         )
 
-    def submit(self, packed: bytes) -> Future:
+    def submit(self, parcel: Parcel) -> Future:
         try:
-            return self._pool.submit(unpack_and_execute, packed)
+            return self._pool.submit(unpack_and_execute, parcel)
         except loky.BrokenProcessPool:
             self.stop()
             self._pool = self._new_pool()
-            return self._pool.submit(unpack_and_execute, packed)
+            return self._pool.submit(unpack_and_execute, parcel)
 
     def stop(self) -> None:
         self._pool.shutdown(kill_workers=True)
@@ -100,7 +84,7 @@ def _exit_code(error: Exception) -> str:
     return f", with {found[1]}" if found else ""
 
 
-def in_workers(tasks: list[Task], jobs: int) -> Finished:
+def in_workers(tasks: list[Task], jobs: int, script: Script | None) -> Finished:
     """Yield each run as it ends. A run whose worker dies is tried once more, since it may be innocent."""
     lifeline, held_by_parent = Pipe(duplex=False)
     workers = [_Worker(lifeline) for _ in range(min(jobs, len(tasks)))]
@@ -112,12 +96,12 @@ def in_workers(tasks: list[Task], jobs: int) -> Finished:
         while waiting or under_way:
             while waiting and idle:
                 task = waiting.popleft()
-                packed = pack(task)
-                if isinstance(packed, Failure):
-                    yield task, packed
+                parcel = pack(task, script)
+                if isinstance(parcel, Failure):
+                    yield task, parcel
                 else:
                     worker = idle.pop()
-                    under_way[worker.submit(packed)] = (task, worker)
+                    under_way[worker.submit(parcel)] = (task, worker)
             for future in wait(under_way, return_when=FIRST_COMPLETED).done:
                 task, worker = under_way.pop(future)
                 idle.append(worker)

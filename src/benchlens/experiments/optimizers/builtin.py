@@ -45,6 +45,8 @@ class PerDimension:
 class BuiltIn:
     """A built-in optimiser. Each call, ``optimizer(objective, rng)``, is one start.
 
+    Keywords change its settings, as in ``functools.partial(FIELD["jDE"], population=50)``.
+
     Attributes
     ----------
     name, family, description
@@ -67,15 +69,16 @@ class BuiltIn:
     keeps_box: bool = False
     framed: bool = True  # if not, the driver takes the objective itself
 
-    def __call__(self, objective: Objective, rng: np.random.Generator) -> None:
-        if not self.framed:
-            self.driver(objective, rng, **self.settings)
-            return
-        frame = Frame(objective, rng, keeps_box=self.keeps_box)
+    def __call__(self, objective: Objective, rng: np.random.Generator, **changes: Any) -> None:
+        keeps_box = changes.pop("bounded", self.keeps_box)
         settings = {
-            name: value.at(frame.dimension) if isinstance(value, PerDimension) else value
-            for name, value in self.settings.items()
+            name: value.at(objective.dimension) if isinstance(value, PerDimension) else value
+            for name, value in {**self.settings, **changes}.items()
         }
+        if not self.framed:
+            self.driver(objective, rng, **settings)
+            return
+        frame = Frame(objective, rng, keeps_box=keeps_box)
         with suppress(Diverged):
             self.driver(frame, rng, **settings)
 

@@ -5,6 +5,7 @@ Libraries assume such a scale in their steps and tolerances. BBOB has it already
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
@@ -48,6 +49,11 @@ def require_finite_box(objective: Objective) -> None:
         )
 
 
+def is_bounded(objective: Objective) -> bool:
+    """A user's wrapper around an objective may not pass this on, and staying inside is then the safe way."""
+    return getattr(objective, "bounded", True)
+
+
 def _measure_unit(objective: Objective, rng: np.random.Generator) -> float:
     """The unit that gives the values an ordinary spread; 1 if they have one."""
     points = rng.uniform(objective.lower, objective.upper, (_PROBES, objective.dimension))
@@ -76,15 +82,16 @@ class Frame:
 
     def __init__(self, objective: Objective, rng: np.random.Generator, *, keeps_box: bool) -> None:
         require_finite_box(objective)
-        if objective.unit is None:
-            objective.unit = _measure_unit(objective, rng)  # kept for the restarts
+        self._unit = getattr(objective, "unit", None) or _measure_unit(objective, rng)
+        with suppress(AttributeError):
+            objective.unit = self._unit  # kept for the restarts
+        self._bounded = is_bounded(objective)
         self.dimension = objective.dimension
         self.lower = np.full(self.dimension, -EDGE)
         self.upper = np.full(self.dimension, EDGE)
         self.budget = max(objective.budget - objective.evaluations, 1)
         self.keeps_box = keeps_box
         self._objective = objective
-        self._unit = objective.unit
         self._worst = -math.inf
         self._centre = objective.lower / 2 + objective.upper / 2
         self._stretch = (objective.upper - objective.lower) / (2 * EDGE)
@@ -94,7 +101,7 @@ class Frame:
         self._steps = np.sqrt(np.finfo(float).eps * reach).tolist()
 
         same_box = (objective.lower == -EDGE).all() and (objective.upper == EDGE).all()
-        unchanged = same_box and self._unit == 1 and not objective.bounded
+        unchanged = same_box and self._unit == 1 and not self._bounded
         self.evaluate: Callable[[np.ndarray], float] = objective if unchanged else self._translate
 
     def start(self, rng: np.random.Generator) -> np.ndarray:
@@ -118,10 +125,10 @@ class Frame:
         objective = self._objective
         if not np.isfinite(z).all():
             raise Diverged
-        if objective.bounded and not self.keeps_box:
+        if self._bounded and not self.keeps_box:
             z = fold(z)
         point = self._centre + self._stretch * z
-        if objective.bounded:
+        if self._bounded:
             point = np.minimum(np.maximum(point, objective.lower), objective.upper)  # against rounding
         value = objective(point) / self._unit
         if value < _HUGE:

@@ -30,9 +30,12 @@ def _differential_evolution(frame: Frame, rng: np.random.Generator, **options: A
     def evaluate_columns(population: np.ndarray) -> np.ndarray:
         return np.array([frame.evaluate(z) for z in population.T.copy()])
 
-    optimize.differential_evolution(
-        evaluate_columns, _box(frame), maxiter=frame.budget, vectorized=True, rng=rng, **options
-    )
+    try:
+        optimize.differential_evolution(
+            evaluate_columns, _box(frame), maxiter=frame.budget, vectorized=True, rng=rng, **options
+        )
+    except RuntimeError as error:  # SciPy takes the function's ValueError for a wrong signature
+        raise (error.__cause__ or error) from None
 
 
 def _basin_hopping(frame: Frame, rng: np.random.Generator, method: str, ftol: float, **options: Any) -> None:
