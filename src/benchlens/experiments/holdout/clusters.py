@@ -1,11 +1,21 @@
 """The arrangements of atoms and charges with the least energy."""
 
+from functools import cache
+
 import numpy as np
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist
 
 from benchlens.experiments.holdout.entry import Box, Entry
 
 _CLOSEST = 0.1  # nearer particles count as this near, so that the energy is finite everywhere
+
+
+_pairs = cache(np.triu_indices)
+
+
+def pair_distances(points: np.ndarray) -> np.ndarray:
+    """As SciPy's ``pdist``, whose checks take several times as long as the rest of an evaluation."""
+    return cdist(points, points)[_pairs(len(points), 1)]
 
 
 def _atom_distances(x: np.ndarray) -> np.ndarray:
@@ -14,7 +24,7 @@ def _atom_distances(x: np.ndarray) -> np.ndarray:
     atoms[3] = x[0]
     atoms[6:8] = x[1:3]
     atoms[9:] = x[3:]
-    return np.maximum(pdist(atoms.reshape(-1, 3)), _CLOSEST)
+    return np.maximum(pair_distances(atoms.reshape(-1, 3)), _CLOSEST)
 
 
 def _atom_box(atoms: int) -> Box:
@@ -38,7 +48,7 @@ def _coulomb(x: np.ndarray) -> float:
     from_pole = angles[1::2]
     radius = np.sin(from_pole)
     charges = np.array([radius * np.cos(longitude), radius * np.sin(longitude), np.cos(from_pole)])
-    return (1 / np.maximum(pdist(charges.T), _CLOSEST)).sum()
+    return (1 / np.maximum(pair_distances(charges.T), _CLOSEST)).sum()
 
 
 def _lennard_jones_cluster(atoms: int) -> Entry:

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from scipy.spatial.distance import pdist
 
+from benchlens.experiments.holdout.clusters import pair_distances
 from benchlens.experiments.holdout.entry import Entry
 
 _PENALTY = 10  # steep enough that the minimum is the constrained one
@@ -50,7 +50,7 @@ def _cantilever(widths: np.ndarray) -> float:
 
 
 def _spread(x: np.ndarray) -> float:
-    return -pdist(x.reshape(-1, 2)).min()
+    return -pair_distances(x.reshape(-1, 2)).min()
 
 
 _PASS_BAND = np.linspace(0, 0.3 * np.pi, 25)

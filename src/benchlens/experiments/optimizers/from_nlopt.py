@@ -1,5 +1,6 @@
 """NLopt's optimisers."""
 
+import weakref
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -30,6 +31,7 @@ def _minimize(frame: Frame, rng: np.random.Generator, method: str, **options: An
         raise InputError("NEWUOA needs at least two variables; BOBYQA is its nearest relative")
     nlopt.srand(draw_seed(rng))
     solver = _solver(frame, method, **options)
+    running = weakref.proxy(solver)  # the solver holds the callback from C, where a cycle is never freed
     raised: list[BaseException] = []
 
     def evaluate(z: np.ndarray, gradient: np.ndarray) -> float:
@@ -41,7 +43,7 @@ def _minimize(frame: Frame, rng: np.random.Generator, method: str, **options: An
                 return value
             except BaseException as error:  # it would not survive the way through NLopt's C code
                 raised.append(error)
-        solver.force_stop()
+        running.force_stop()
         return 0.0
 
     solver.set_min_objective(evaluate)
@@ -49,7 +51,7 @@ def _minimize(frame: Frame, rng: np.random.Generator, method: str, **options: An
     with suppress(nlopt.RoundoffLimited, nlopt.ForcedStop, nlopt.runtime_error):
         solver.optimize(frame.start(rng))
     if raised:
-        raise raised[0]
+        raise raised.pop()  # left in the list, its traceback would close that cycle
 
 
 def _multi_level(frame: Frame, rng: np.random.Generator, method: str, local: str, **options: Any) -> None:
