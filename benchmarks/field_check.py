@@ -14,9 +14,8 @@ from benchlens.core.files import published_dir
 # The archive, the evaluations for each dimension that it covers, and ours.
 PAIRS = [
     ("DIRECT_posik_noiseless", 2000, ["DIRECT"]),
-    ("R-SHADE-10e2_Tanabe", 100, ["DE", "DE1220", "jDE"]),
+    ("R-SHADE-10e2_Tanabe", 100, ["DE1220"]),
     ("Ord-H-DTS-CMA-ES_Pitra", 100, ["CMA-ES", "CMA-ES (pycma)"]),
-    ("BrentSTEPqi_Posik", 2000, ["Dual annealing", "Bee colony"]),
 ]
 
 

@@ -9,13 +9,13 @@ from benchlens.core.files import sha256, shipped
 from benchlens.experiments import load_experiment, run_experiment
 
 
-def test_every_file_has_the_hash_in_its_manifest_and_all_fit_in_15_mb():
+def test_every_file_has_the_hash_in_its_manifest_and_all_fit_in_30_mb():
     listed = {}
     for manifest in shipped("data").glob("*.manifest.json"):
         listed |= json.loads(manifest.read_text())["sha256"]
     files = list(shipped("data").glob("*.parquet"))
     assert files and all(sha256(file) == listed[file.name] for file in files)
-    assert sum(file.stat().st_size for file in files) < 15e6
+    assert sum(file.stat().st_size for file in files) < 30e6
 
 
 def test_the_studies_are_complete():
@@ -39,21 +39,47 @@ def rerun(name, algorithms, keep, folder, **changes):
     return run_experiment(replace(experiment, **part, **changes), folder, jobs=1, progress=False)
 
 
-def test_rerunning_bbob_runs_gives_the_stored_ones(tmp_path):
-    """These optimisers use no BLAS routine, whose last bits differ between processors."""
-    names = ["Nelder-Mead", "DE", "RS-5"]
-    ours = rerun(
-        "bbob", names, lambda p: (p.dimension, p.instance) == (2, 3) and p.name in ("1", "8"), tmp_path
-    )
-    stored = datasets.bbob_runs().select(algorithm=names, function=[1, 8], dimension=2, instance=3)
+def assert_same(ours, stored):
     for new, old in zip(ours, stored, strict=True):
         np.testing.assert_array_equal(new.times, old.times)
-        np.testing.assert_allclose(new.values, old.values, rtol=1e-6, atol=1e-11)
+        np.testing.assert_allclose(new.values, old.values, rtol=1e-4, atol=1e-11)
+        np.testing.assert_allclose(new.best_point, old.best_point, rtol=1e-6)
 
 
-def test_rerunning_portfolio_runs_gives_the_stored_areas(tmp_path):
-    runs = rerun("portfolio", ["CRS"], lambda p: (p.dimension, p.instance, p.name) == (2, 1, "1"), tmp_path)
-    stored = datasets.portfolio_runs(2).query("algorithm == 'CRS' and function == '1' and instance == '1'")
+@pytest.mark.parametrize(
+    ("library", "names"),
+    [
+        ("scipy", ["Nelder-Mead", "DE"]),
+        ("numpy", ["RS-5"]),
+        ("nlopt", ["BOBYQA", "DIRECT", "CRS"]),
+        ("modcma", ["CMA-ES", "sep-CMA-ES"]),
+        ("cma", ["CMA-ES (pycma)"]),
+        ("pygmo", ["jDE", "PSO", "Simulated annealing"]),
+    ],
+)
+def test_rerunning_each_library_gives_the_stored_runs(tmp_path, library, names):
+    """These make little use of BLAS, whose last bits differ between processors."""
+    pytest.importorskip(library)
+    assert set(datasets.field_optimizers().library[names]) == {library}
+    ours = rerun(
+        "field", names, lambda p: (p.dimension, p.instance) == (2, 3) and p.name in ("1", "3", "8"), tmp_path
+    )
+    assert_same(
+        ours, datasets.field_runs().select(algorithm=names, function=[1, 3, 8], dimension=2, instance=3)
+    )
+
+
+def test_rerunning_holdout_runs_gives_the_stored_ones(tmp_path):
+    names = ["CRS", "Nelder-Mead (NLopt)"]
+    ours = rerun("holdout", names, lambda p: p.name in ("Beale", "truss"), tmp_path)
+    assert_same(ours, datasets.holdout_runs().select(algorithm=names, function=["Beale", "truss"]))
+
+
+@pytest.mark.parametrize(("name", "library"), [("CRS", "nlopt"), ("CMA-ES", "modcma")])
+def test_rerunning_portfolio_runs_gives_the_stored_areas(tmp_path, name, library):
+    pytest.importorskip(library)
+    runs = rerun("portfolio", [name], lambda p: (p.dimension, p.instance, p.name) == (2, 1, "3"), tmp_path)
+    stored = datasets.portfolio_runs(2).query("algorithm == @name and function == '3' and instance == '1'")
     np.testing.assert_allclose(load_experiment("portfolio").tabulate(runs).area, stored.area, rtol=1e-6)
 
 

@@ -13,6 +13,7 @@ from benchlens.report.tables import decimals_of, number, words
 
 __all__ = ["figure", "say", "setup", "show", "words"]
 
+_SENTENCE = 60  # characters; a table with longer text wraps it
 _PAGE = 25  # rows of a table
 
 
@@ -41,6 +42,7 @@ def show(table: pd.DataFrame | pd.Series, caption: str) -> None:
             table[name] = [float(number(value).replace(",", "") or "nan") for value in column]
         else:
             table[name] = column.round(digits) + 0.0
+    has_sentences = any(isinstance(cell, str) and len(cell) > _SENTENCE for cell in table.to_numpy().flat)
     paged = len(table) > _PAGE
     require("itables", "book").show(
         table.rename(columns=str),
@@ -51,7 +53,7 @@ def show(table: pd.DataFrame | pd.Series, caption: str) -> None:
         order=[],
         maxBytes=0,
         display_logo_when_loading=False,
-        classes="display compact nowrap",
+        classes="display compact" if has_sentences else "display compact nowrap",
         layout={
             "topStart": None,
             "topEnd": "search" if len(table) > 6 else None,
