@@ -45,7 +45,7 @@ class Experiment:
     name
         Names the result files.
     optimizers
-        Name → ``optimizer(objective, rng)``. One that returns with budget left is called again.
+        By name. Each is called as ``optimizer(objective, rng)``, and again if it returns with budget left.
     problems
         The problems.
     budget

@@ -24,14 +24,24 @@ class Objective:
 
     Attributes
     ----------
-    lower, upper, dimension
-        The box.
-    bounded, unit
-        Those of the :class:`Problem`.
-    budget, evaluations
-        The evaluations allowed, and those used so far.
-    best_value, best_point
-        The best so far; infinity and None until a point has counted.
+    lower
+        The lower corner of the box.
+    upper
+        Its upper corner.
+    dimension
+        The number of variables.
+    bounded
+        Whether only points in the box count.
+    unit
+        That of the :class:`Problem`, or else the one that a built-in optimiser has measured.
+    budget
+        The evaluations allowed.
+    evaluations
+        Those used so far.
+    best_value
+        The best so far; infinity until a point has counted.
+    best_point
+        Where it was found; None until then.
     outside
         The evaluations that did not count because the point lay outside the box.
     undefined
