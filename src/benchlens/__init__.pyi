@@ -5,6 +5,7 @@ from .core.notes import Note
 from .core.run import Run
 from .core.runs import Runs
 from .core.scores import Scores
+from .core.summaries import Summaries
 from .dominance import cumulative_difference
 from .io import read
 from .measures import area_under_ecdf, count_successes, ecdf, score, summarize
@@ -20,6 +21,7 @@ __all__ = [
     "Run",
     "Runs",
     "Scores",
+    "Summaries",
     "area_under_ecdf",
     "count_successes",
     "cumulative_difference",

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     from benchlens.core.counts import Counts
     from benchlens.core.runs import Runs
+    from benchlens.core.summaries import Summaries
 
 
 def _role(text: str) -> tuple[str, str]:
@@ -18,6 +19,13 @@ def _role(text: str) -> tuple[str, str]:
     if not equals:
         raise argparse.ArgumentTypeError(f"{text!r} is not ROLE=NAME, as in algorithm=solver")
     return role.strip().lower(), name
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} lacks the = between the name and the value")
+    return name, value
 
 
 def whole(text: str) -> int:
@@ -45,23 +53,52 @@ def add_decimal(parser: Any) -> None:
     parser.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
 
 
+def add_reading(parser: Any) -> None:
+    """The flags that every command has."""
+    repeatable: dict[str, Any] = {"action": "append", "default": []}
+    parser.add_argument(
+        "--where", type=_pair, metavar="COLUMN=VALUE", help="keep only these rows; repeatable", **repeatable
+    )
+    parser.add_argument("--ignore", metavar="COLUMN", help="leave a column out; repeatable", **repeatable)
+    parser.add_argument(
+        "--set", type=_role, metavar="ROLE=VALUE", help="as in algorithm=TPE; repeatable", **repeatable
+    )
+    parser.add_argument(
+        "--names", metavar="PATTERN", help="take roles from paths, as in '{algorithm}_{function}.csv'"
+    )
+    parser.add_argument("--encoding", metavar="NAME", help="of text files, such as cp1250 or gbk")
+
+
 def add_sources(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="+", metavar="PATH", help="logs or tables: files, folders, .zip or .tgz"
     )
-    group = parser.add_argument_group("reading tables that are ambiguous")
+    group = parser.add_argument_group("reading the results")
     group.add_argument(
         "--column",
         type=_role,
         action="append",
         default=[],
         metavar="ROLE=NAME",
-        help="name a column; repeatable",
+        help="name a column, or several joined by +; repeatable",
     )
+    add_reading(group)
     group.add_argument(
-        "--layout", choices=["counts", "pass-fail", "values", "traces"], help="what the cells are"
+        "--layout",
+        choices=["counts", "pass-fail", "values", "traces", "summaries"],
+        help="what the cells are",
     )
-    group.add_argument("--runs", type=whole, metavar="N", help="the runs behind each count")
+    group.add_argument("--runs", type=whole, metavar="N", help="the runs behind each count or mean")
+    group.add_argument(
+        "--rename",
+        type=_pair,
+        action="append",
+        default=[],
+        metavar="OLD=NEW",
+        help="rename an algorithm; those that get one name are merged; repeatable",
+    )
+    group.add_argument("--instances-as-problems", action="store_true", help="make each instance a problem")
+    group.add_argument("--skip-damaged", action="store_true", help="go on without files that cannot be read")
     add_decimal(group)
     add_direction(group)
 
@@ -96,6 +133,21 @@ def add_format(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def common_reading_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The keywords for the flags of :func:`add_reading` that the user set."""
+    where: dict[str, list[str]] = {}
+    for column, value in args.where:
+        where.setdefault(column, []).append(value)
+    options = {
+        "where": where,
+        "ignore": args.ignore,
+        "set": dict(args.set),
+        "names": args.names,
+        "encoding": args.encoding,
+    }
+    return {name: value for name, value in options.items() if value}
+
+
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:
     """The keywords of :func:`benchlens.read` that the user set."""
     options = {
@@ -104,14 +156,27 @@ def reading_options(args: argparse.Namespace) -> dict[str, Any]:
         "runs": args.runs,
         "maximize": args.maximize,
         "decimal": args.decimal,
+        "rename": dict(args.rename) or None,
+        "skip_damaged": args.skip_damaged or None,
+        "instances_as_problems": args.instances_as_problems or None,
+        **common_reading_options(args),
     }
     return {name: value for name, value in options.items() if value is not None}
 
 
-def read_sources(args: argparse.Namespace, target: float | None) -> "Runs | Counts":
+def read_results(args: argparse.Namespace, target: float | None) -> "Runs | Counts | Summaries":
     from benchlens.io import read
 
-    return read(args.paths, target=target, **reading_options(args))
+    return read(args.paths, target=target, budget=getattr(args, "budget", None), **reading_options(args))
+
+
+def read_sources(args: argparse.Namespace, target: float | None) -> "Runs | Counts":
+    from benchlens.core import summaries
+
+    data = read_results(args, target)
+    if isinstance(data, summaries.Summaries):
+        raise summaries.refusal()
+    return data
 
 
 def read_runs(args: argparse.Namespace) -> "Runs":

@@ -18,7 +18,7 @@ CELL = ["algorithm", "function", "dimension"]
 _LARGEST_COUNT = 2**31
 
 
-def _refuse(table: pd.DataFrame, bad: pd.Series, cause: str) -> None:
+def refuse_rows(table: pd.DataFrame, bad: pd.Series, cause: str) -> None:
     """Name the first bad row. ``cause`` may quote its columns, as in ``{runs}``."""
     if not bad.any():
         return
@@ -37,7 +37,7 @@ def _refuse(table: pd.DataFrame, bad: pd.Series, cause: str) -> None:
 def _as_counts(table: pd.DataFrame, name: str) -> pd.Series:
     numbers = pd.to_numeric(table[name], errors="coerce").astype(float)
     whole = (numbers.abs() < _LARGEST_COUNT) & (numbers == numbers.round())
-    _refuse(table, ~whole, f"has {name} = {{{name}}}, which is not a whole number that can be a count")
+    refuse_rows(table, ~whole, f"has {name} = {{{name}}}, which is not a whole number that can be a count")
     return numbers.astype(np.int64)
 
 
@@ -52,16 +52,16 @@ def _validated(table: pd.DataFrame) -> pd.DataFrame:
         )
     table = table.assign(dimension=table.get("dimension", 0), at_most=table.get("at_most", table.successes))
     table = table[[*CELL, "runs", "successes", "at_most"]]
-    _refuse(table, table[CELL].isna().any(axis=1), "has a blank algorithm, function or dimension")
+    refuse_rows(table, table[CELL].isna().any(axis=1), "has a blank algorithm, function or dimension")
     table = table.assign(algorithm=table.algorithm.map(as_label), function=table.function.map(as_label))
     table = table[table.successes.notna()]
     for name in ("dimension", "runs", "successes", "at_most"):
         table[name] = _as_counts(table, name)
-        _refuse(table, table[name] < 0, f"has a negative count: {name} = {{{name}}}")
-    _refuse(table, table.successes > table.runs, "has more successes ({successes}) than runs ({runs})")
+        refuse_rows(table, table[name] < 0, f"has a negative count: {name} = {{{name}}}")
+    refuse_rows(table, table.successes > table.runs, "has more successes ({successes}) than runs ({runs})")
     outside = (table.at_most < table.successes) | (table.at_most > table.runs)
-    _refuse(table, outside, "has the impossible bounds {successes} to {at_most} for {runs} runs")
-    _refuse(table, table.duplicated(CELL), "is a duplicate: that cell appears more than once")
+    refuse_rows(table, outside, "has the impossible bounds {successes} to {at_most} for {runs} runs")
+    refuse_rows(table, table.duplicated(CELL), "is a duplicate: that cell appears more than once")
     table = table[table.runs > 0].astype({"algorithm": "str", "function": "str"})
     if table.empty:
         raise InputError("the table has no counts")

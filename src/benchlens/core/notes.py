@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass
 from benchlens.core.errors import DataWarning, FitWarning, InputError
 
 # The codes that more than one module knows.
+ASSUMED_DIRECTION = "assumed-direction"
 FAILED_DIAGNOSTICS = "failed-diagnostics"
 UNEQUAL_BUDGETS = "unequal-budgets"
 

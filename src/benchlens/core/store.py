@@ -15,9 +15,10 @@ from benchlens.core.files import StrPath, atomic
 from benchlens.core.labels import problem_labels
 from benchlens.core.packing import DETAILS, TYPES, Packed
 from benchlens.core.runs import Runs
+from benchlens.core.summaries import Summaries
 from benchlens.core.traces import Traces
 
-VERSIONS = {"runs": 3, "counts": 1, "table": 1, "fit": 2, "manifest": 2, "report": 1}
+VERSIONS = {"runs": 3, "counts": 1, "summaries": 1, "table": 1, "fit": 2, "manifest": 2, "report": 1}
 REPORT_MANIFEST = ".benchlens-report.json"  # lists the files of a report, in its folder
 _STAMP = b"benchlens"
 
@@ -139,6 +140,21 @@ def load_counts(path: StrPath) -> Counts:
         )
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{path}: damaged counts file ({error})") from error
+
+
+def save_summaries(summaries: Summaries, path: StrPath) -> None:
+    """Store summaries, one cell a row."""
+    table = pa.Table.from_pandas(summaries.table, preserve_index=False)
+    write_parquet(table, path, "summaries", {"notes": notes.to_json(summaries.notes)})
+
+
+def load_summaries(path: StrPath) -> Summaries:
+    """Open what :func:`save_summaries` wrote."""
+    table, about = read_parquet(path, "summaries")
+    try:
+        return Summaries(table.to_pandas(), notes=notes.from_json(about["notes"]))
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{path}: damaged summaries file ({error})") from error
 
 
 def save_table(table: pd.DataFrame, path: StrPath) -> None:

@@ -13,10 +13,9 @@ import pandas as pd
 from benchlens.core.errors import InputError
 from benchlens.core.labels import as_label
 from benchlens.io.sources import Source
+from benchlens.io.workbooks import is_workbook, read_workbook
 
 PARQUET_START = b"PAR1"
-_XLSX_START = b"PK\x03\x04"
-_XLS_START = b"\xd0\xcf\x11\xe0"
 _INVISIBLE = "\N{ZERO WIDTH SPACE}\N{BYTE ORDER MARK}"
 
 
@@ -89,27 +88,16 @@ def text_grid(text: str, separator: str, name: str, preview_lines: int | None = 
     return Grid(name, _filled_rows(numbered), separator)
 
 
-def _workbook_grids(source: Source) -> list[Grid]:
-    import openpyxl  # slow to import, and seldom needed
-
-    book = openpyxl.load_workbook(io.BytesIO(source.read()), read_only=True, data_only=True)
-    grids = []
-    for sheet in book.worksheets:
-        rows = _filled_rows(enumerate(sheet.values, start=1))
-        grids.append(Grid(f"{source}, sheet {sheet.title}", rows, typed=True))
-    return grids
-
-
 def typed_grids(source: Source) -> list[Grid] | None:
-    """The sheets of an Excel or Parquet file; None for a text file."""
-    head = source.head(8)
-    if head.startswith(_XLS_START):
-        raise InputError(f"{source}: an old .xls workbook; save it as .xlsx or CSV")
+    """The sheets of a workbook or a Parquet file; None for a text file."""
+    if is_workbook(source):
+        return [
+            Grid(f"{source}, sheet {sheet.title}", _filled_rows(sheet.rows), typed=True)
+            for sheet in read_workbook(source)
+        ]
+    if not source.head(8).startswith(PARQUET_START):
+        return None
     try:
-        if head.startswith(PARQUET_START):
-            return [frame_grid(pd.read_parquet(source.path), source.shown)]
-        if head.startswith(_XLSX_START):
-            return _workbook_grids(source)
-    except Exception as error:  # both libraries raise whatever their parsers meet
+        return [frame_grid(pd.read_parquet(source.path), source.shown)]
+    except Exception as error:  # the library raises whatever its parsers meet
         raise InputError(f"{source}: truncated or damaged ({error})") from error
-    return None

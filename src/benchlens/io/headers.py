@@ -9,7 +9,7 @@ import pandas as pd
 from benchlens.core.errors import InputError, listing
 from benchlens.core.notes import Note
 from benchlens.io.grid import Grid, frame_grid, text_grid, typed_grids
-from benchlens.io.numerals import DECIMAL_MARKS, DecimalMark
+from benchlens.io.options import Options
 from benchlens.io.sheet import Sheet
 from benchlens.io.sources import Source
 from benchlens.io.text import read_text
@@ -39,13 +39,15 @@ def _from_header(grid: Grid, score: HeaderScore) -> Grid | None:
     return replace(grid, rows=grid.rows[position:])
 
 
-def _grids(table: Source | pd.DataFrame, score: HeaderScore, notes: list[Note]) -> list[Grid]:
+def _grids(
+    table: Source | pd.DataFrame, score: HeaderScore, encoding: str | None, notes: list[Note]
+) -> list[Grid]:
     if isinstance(table, pd.DataFrame):
         return [frame_grid(table, "the DataFrame")]
     grids = typed_grids(table)
     if grids is not None:
         return grids
-    text = read_text(table, notes)
+    text = read_text(table, notes, encoding)
 
     def best_header_score(separator: str) -> int:
         preview = text_grid(text[:_PREVIEW_CHARACTERS], separator, table.shown, _PREVIEW_LINES)
@@ -67,13 +69,11 @@ def open_sheets(
     table: Source | pd.DataFrame,
     score: HeaderScore,
     wanted: str,
-    decimal: DecimalMark | None,
+    options: Options,
     notes: list[Note],
 ) -> list[Sheet]:
     """The sheets of a file in which ``score`` finds a header; ``wanted`` describes one, for the error."""
-    if decimal not in (None, *DECIMAL_MARKS):
-        raise InputError(f"the decimal mark must be '.' or ',', not {decimal!r}")
-    grids = _grids(table, score, notes)
+    grids = _grids(table, score, options.encoding, notes)
     with_header = []
     without_header = []
     for grid in grids:
@@ -88,4 +88,4 @@ def open_sheets(
         notes.append(
             Note("sheet-not-read", f"{grid.name}: has no header that is recognised, and is not read")
         )
-    return [Sheet(grid, decimal, notes) for grid in with_header]
+    return [Sheet(grid, options.decimal, notes) for grid in with_header]

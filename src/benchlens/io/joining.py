@@ -11,7 +11,8 @@ from benchlens.core.counts import Counts
 from benchlens.core.errors import InputError, listing
 from benchlens.core.notes import Note
 from benchlens.core.runs import Run, Runs
-from benchlens.io.formats.protocol import Part
+from benchlens.core.summaries import Summaries
+from benchlens.io.formats.protocol import Part, Results
 
 
 class Named(NamedTuple):
@@ -23,22 +24,32 @@ class Named(NamedTuple):
 
 def has_results(part: Part) -> bool:
     """Whether a part holds anything. A log in which no run got anywhere does not."""
-    return isinstance(part, Counts) or len(part) > 0
+    return isinstance(part, Counts | Summaries) or len(part) > 0
 
 
-def join(parts: list[Named], notes: list[Note]) -> Runs | Counts:
-    """All the runs or all the counts. Files that are copies are added to ``notes``."""
+def join(parts: list[Named], notes: list[Note]) -> Results:
+    """All the runs, all the counts or all the summaries. Files that are copies are added to ``notes``."""
     counts = [(name, part) for name, part in parts if isinstance(part, Counts)]
-    runs = [(name, part) for name, part in parts if not isinstance(part, Counts) and has_results(part)]
-    if counts and runs:
-        counts_name, _ = counts[0]
-        runs_name, _ = runs[0]
-        raise InputError(f"{counts_name} has counts and {runs_name} has runs, and the two cannot be joined")
+    summaries = [(name, part) for name, part in parts if isinstance(part, Summaries)]
+    runs = [(name, part) for name, part in parts if isinstance(part, list | Runs) and has_results(part)]
+    kinds = {"counts": counts, "summaries": summaries, "runs": runs}
+    found = [f"{named[0][0]} has {kind}" for kind, named in kinds.items() if named]  # type: ignore[index]
+    if len(found) > 1:
+        raise InputError(f"{found[0]} and {found[1]}, and the two cannot be joined; read them one at a time")
     if counts:
         return _joined_counts(counts)
+    if summaries:
+        return _joined_summaries(summaries)
     if runs:
         return _joined_runs(runs, notes)
     raise InputError(f"{listing(name for name, _ in parts)}: there are no runs")
+
+
+def _joined_summaries(named: list[tuple[str, Summaries]]) -> Summaries:
+    try:
+        return Summaries(pd.concat([part.table for _, part in named]))
+    except InputError as error:
+        raise InputError(f"{listing(dict.fromkeys(name for name, _ in named))}: {error}") from None
 
 
 def _joined_counts(named: list[tuple[str, Counts]]) -> Counts:

@@ -9,20 +9,21 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from benchlens.core.counts import Counts
 from benchlens.core.errors import InputError
 from benchlens.core.files import StrPath
 from benchlens.core.labels import natural
 from benchlens.core.notes import Note, warn
-from benchlens.core.runs import Runs
 from benchlens.io import formats
 from benchlens.io.containers import Unpacker
-from benchlens.io.formats.protocol import Candidate, Layout, Options, Reading
+from benchlens.io.formats.protocol import Candidate, Reading, Results
 from benchlens.io.joining import Named, has_results, join
+from benchlens.io.ledger import Ledger
+from benchlens.io.names import NamePattern
 from benchlens.io.numerals import DecimalMark
+from benchlens.io.options import Layout, Options, conditions, labels, several
 from benchlens.io.sources import Source
 
-Readable: TypeAlias = StrPath | pd.DataFrame | Runs | Counts
+Readable: TypeAlias = StrPath | pd.DataFrame | Results
 
 
 def read(
@@ -34,7 +35,16 @@ def read(
     target: float | None = None,
     maximize: bool | None = None,
     decimal: DecimalMark | None = None,
-) -> Runs | Counts:
+    where: Mapping[str, object] | None = None,
+    ignore: str | Iterable[str] | None = None,
+    set: Mapping[str, object] | None = None,
+    names: str | None = None,
+    encoding: str | None = None,
+    budget: float | None = None,
+    rename: Mapping[str, str] | None = None,
+    skip_damaged: bool = False,
+    instances_as_problems: bool = False,
+) -> Results:
     r"""Read results from COCO or IOHprofiler logs, tables, or benchlens's own files.
 
     The format is recognised from the content. What is left out is named in a ``DataWarning``, and kept in
@@ -42,16 +52,17 @@ def read(
 
     Parameters
     ----------
-    path : str, path-like, pandas.DataFrame, Runs or Counts, or an iterable of these
+    path : str, path-like, pandas.DataFrame, Runs, Counts or Summaries, or an iterable of these
         The source: a file, a folder, a ``.zip`` or ``.tgz``, or results that are in memory.
-    *more : str, path-like, pandas.DataFrame, Runs or Counts
+    *more : str, path-like, pandas.DataFrame, Runs, Counts or Summaries
         Further sources, which are joined with the first.
     columns : mapping of str to str, optional
         Role → column name, for names that are not recognised: ``{"algorithm": "who", "value": "f"}``.
-    layout : {"counts", "pass-fail", "values", "traces"}, optional
+        ``{"algorithm": "solver+popsize"}`` joins two columns into one label.
+    layout : {"counts", "pass-fail", "values", "traces", "summaries"}, optional
         What a table's cells are.
     runs : int, optional
-        The runs behind each count, where no column says.
+        The runs behind each count or mean, where no column says.
     target : float, optional
         Derives the bounds of the true counts from an IOHanalyzer overview table, or picks one target
         from a table that has several. Runs are returned whole, whatever it is.
@@ -59,11 +70,31 @@ def read(
         The direction, where a file does not give it. Tables of values are minimised by default.
     decimal : {".", ","}, optional
         The decimal mark, where the numbers leave it open.
+    where : mapping, optional
+        Column or role → the value or values to keep: ``{"indicator": "IGD", "dimension": [10, 30]}``.
+    ignore : str or list of str, optional
+        Columns to leave out. Rows that differ only in them are pooled.
+    set : mapping, optional
+        Role → label, for all that is read: ``{"algorithm": "TPE", "dimension": 10}``.
+    names : str, optional
+        A pattern that takes roles from each file's path, such as ``"{algorithm}_{function}.csv"`` or
+        ``"{algorithm}/**"``.
+    encoding : str, optional
+        The encoding of text files, such as ``"cp1250"``.
+    budget : float, optional
+        Picks one budget from a table that has a column of several. Runs are returned whole.
+    rename : mapping of str to str, optional
+        Old → new name of an algorithm. Algorithms that get the same name are merged.
+    skip_damaged : bool, default False
+        Go on without a file that cannot be read, and name it in a note.
+    instances_as_problems : bool, default False
+        Make each instance a problem of its own, as the instances of MA-BBOB are.
 
     Returns
     -------
-    Runs or Counts
-        Runs from logs, final values and traces; counts from tables of successes.
+    Runs, Counts or Summaries
+        Runs from logs, final values and traces; counts from tables of successes; summaries from tables
+        of means.
 
     Raises
     ------
@@ -89,15 +120,29 @@ def read(
     DE                 6      15
     PSO                0      14
     """
-    if isinstance(path, str | os.PathLike | pd.DataFrame | Runs | Counts):
+    if isinstance(path, str | os.PathLike | pd.DataFrame | Results):
         path = [path]
     given = [*path, *more]
     if not given:
         raise InputError("give at least one source to read")
     options = Options(
-        columns=columns or {}, layout=layout, runs=runs, target=target, maximize=maximize, decimal=decimal
+        columns=columns or {},
+        layout=layout,
+        runs=runs,
+        target=target,
+        budget=budget,
+        maximize=maximize,
+        decimal=decimal,
+        where=conditions(where),
+        ignore=several(ignore),
+        stated=labels(set, "set"),
+        names=None if names is None else NamePattern(names),
+        encoding=encoding,
+        rename=labels(rename, "rename"),
+        skip_damaged=skip_damaged,
+        instances_as_problems=instances_as_problems,
     )
-    carried = [note for item in given if isinstance(item, Runs | Counts) for note in item.notes]
+    carried = [note for item in given if isinstance(item, Results) for note in item.notes]
     notes: list[Note] = []
     try:
         data = join(_read_all(given, options, notes), notes)
@@ -109,17 +154,18 @@ def read(
 def _read_all(given: list[Readable], options: Options, notes: list[Note]) -> list[Named]:
     parts = []
     paths = []
+    ledger = Ledger()
     for number, item in enumerate(given, start=1):
-        if isinstance(item, Runs | Counts):
+        if isinstance(item, Results):
             parts.append(Named(f"source {number}", item))
         elif isinstance(item, pd.DataFrame):
-            parts.append(Named(f"DataFrame {number}", formats.read_frame(item, options, notes)))
+            parts.append(Named(f"DataFrame {number}", formats.read_frame(item, options, notes, ledger)))
         else:
             paths.append(os.fspath(item))
     # Logs number their runs as they are read. Going by name, the order of the arguments changes nothing.
     places = itertools.count()
     for path in sorted(paths, key=natural(paths).index):
-        parts += _read_source(Reading(Source.given(path), options, notes, places))
+        parts += _read_source(Reading(Source.given(path), options, notes, places, ledger))
     return parts
 
 
@@ -127,6 +173,7 @@ def _read_source(reading: Reading) -> list[Named]:
     """The results in a file, a folder or an archive."""
     with tempfile.TemporaryDirectory(prefix="benchlens-") as scratch:
         files = list(Unpacker(Path(scratch), reading.notes).files(reading.source))
+        reading.wrapper = _wrapper(reading.source, files)
         parts = _read_files(files, reading)
     if any(has_results(part) for _, part in parts):
         reading.notes.extend(reading.remarks())
@@ -136,9 +183,22 @@ def _read_source(reading: Reading) -> list[Named]:
     raise InputError(f"{reading.source}: holds no results: no finished run in a log, and no table of results")
 
 
+def _wrapper(source: Source, files: list[Source]) -> str:
+    """The folder in which an archive has all its files; blank if it has none, or is no archive."""
+    if source.path.is_dir():
+        return ""
+    insides = [file.shown.removeprefix(source.shown).lstrip("/") for file in files]
+    tops = {inside.partition("/")[0] if "/" in inside else "" for inside in insides}
+    return tops.pop() if len(tops) == 1 else ""
+
+
 def _read_files(files: list[Source], reading: Reading) -> list[Named]:
     """Give each file to the first format that matches it. A file of no format is left alone."""
-    waiting = [Candidate(file, named=file == reading.source) for file in files]
+    asked_ending = reading.options.names.ending if reading.options.names else ""
+    waiting = []
+    for file in files:
+        in_pattern = bool(asked_ending) and file.path.suffix.lower() == asked_ending
+        waiting.append(Candidate(file, named=file == reading.source, in_pattern=in_pattern))
     parts = []
     for file_format in formats.FORMATS:
         unmatched = []

@@ -12,6 +12,7 @@ from benchlens.core.scenario import Scenario
 from benchlens.io import columns
 from benchlens.io.headers import open_sheets
 from benchlens.io.numerals import MISSING, DecimalMark, is_number
+from benchlens.io.options import Options
 from benchlens.io.sheet import Sheet
 from benchlens.io.sources import Source
 
@@ -111,7 +112,7 @@ def _open(table: StrPath | pd.DataFrame, decimal: DecimalMark | None, notes: lis
         if not source.path.is_file():
             raise InputError(f"{source}: no such file")
     wanted = "an instance column and at least one more"
-    sheet, *other_sheets = open_sheets(source, _header_score, wanted, decimal, notes)
+    sheet, *other_sheets = open_sheets(source, _header_score, wanted, Options(decimal=decimal), notes)
     if other_sheets:
         raise InputError(f"{source}: has several sheets; give one table a file")
 

@@ -89,6 +89,25 @@ class Sheet:
         self.cells = cells.drop(columns=[name for name in nameless if name not in self.unnamed])
         self.numeric: Sequence[str] = list(self.cells)
 
+    @property
+    def columns(self) -> list[str]:
+        """The columns' names."""
+        return list(self.cells)
+
+    def text(self, column: str) -> pd.Series:
+        """A column as text, with blanks. The index is each row's line in the file."""
+        return self.cells[column]
+
+    def keep(self, marked: pd.Series) -> None:
+        """Go on with the marked rows only."""
+        self.cells = self.cells[marked]
+
+    def drop(self, columns: list[str]) -> None:
+        """Go on without some columns."""
+        self.cells = self.cells.drop(columns=columns)
+        self.numeric = [name for name in self.numeric if name not in columns]
+        self.unnamed = [name for name in self.unnamed if name not in columns]
+
     def place(self, line: object) -> str:
         """The file and line, for a message."""
         return self._grid.place(line)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from benchlens.core import targets
+from benchlens.core import summaries, targets
 from benchlens.core.counts import CELL, Counts
 from benchlens.core.errors import InputError
 from benchlens.core.labels import natural_order, one_dimension
@@ -125,6 +125,8 @@ def as_counts(
         if target is None:
             raise InputError(_NEEDS_A_TARGET)
         return count_successes(runs, target, budget=budget)
+    if isinstance(data, summaries.Summaries):
+        raise summaries.refusal()
     counts = data if isinstance(data, Counts) else Counts(data)
     _refuse_recount(counts, target, budget)
     return counts.in_dimension(dimension)

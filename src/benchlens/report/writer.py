@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from benchlens.core import summaries
 from benchlens.core.errors import InputError
 from benchlens.core.files import StrPath
 from benchlens.core.notes import Note, warn
@@ -139,7 +140,9 @@ def write_report(
 
     say("Reading the results")
     keywords: dict[str, Any] = {"target": target if isinstance(target, float) else None, **(reading or {})}
-    data = read(sources, **keywords)
+    data = read(sources, **{"budget": budget, **keywords})
+    if isinstance(data, summaries.Summaries):
+        raise summaries.refusal()
     analysis = analyse(
         data,
         target=target,

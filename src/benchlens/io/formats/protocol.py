@@ -1,35 +1,25 @@
 """What a format is, and what the reader hands to it."""
 
 import codecs
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
-from typing import Literal, Protocol, TypeAlias, get_args
+from pathlib import Path, PurePosixPath
+from typing import Protocol, TypeAlias
 
 from benchlens.core.counts import Counts
 from benchlens.core.errors import InputError, listing
 from benchlens.core.notes import Note
 from benchlens.core.runs import Run, Runs
-from benchlens.io.numerals import DecimalMark
+from benchlens.core.summaries import Summaries
+from benchlens.io.ledger import Ledger
+from benchlens.io.options import Options
 from benchlens.io.sources import Source
 
-Layout: TypeAlias = Literal["counts", "pass-fail", "values", "traces"]
-Part: TypeAlias = list[Run] | Runs | Counts  # the results in a file, or in one sheet of it
+Results: TypeAlias = Runs | Counts | Summaries
+Part: TypeAlias = list[Run] | Results  # the results in a file, or in one sheet of it
 
-LAYOUTS: tuple[Layout, ...] = get_args(Layout)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """What the user has said about their files; see :func:`benchlens.read`."""
-
-    columns: Mapping[str, str]
-    layout: Layout | None
-    runs: int | None
-    target: float | None
-    maximize: bool | None
-    decimal: DecimalMark | None
+_SPLIT_NAME = "names can be split in several ways, and the earlier role takes more"
 
 
 @dataclass(frozen=True)
@@ -37,11 +27,13 @@ class Candidate:
     """A file whose format is to be found.
 
     One that the user ``named`` is judged by its content. One that was found in a folder or an archive should
-    be opened only if it has a likely ending, since it can be one of thousands.
+    be opened only if it has a likely ending, since it can be one of thousands. One that is ``in_pattern`` has
+    the ending that ``--names`` asks for.
     """
 
     source: Source
     named: bool
+    in_pattern: bool = False
 
     @cached_property
     def ending(self) -> str:
@@ -68,6 +60,10 @@ class Reading:
         A format adds its notes here.
     places : iterator of int
         A log takes each run's ``repetition`` from here. The count goes on over files and sources.
+    ledger : Ledger
+        What earlier tables said about their cells. It too goes on over files and sources.
+    wrapper : str
+        The one folder in which an archive has all its files, if it has one. Patterns start inside it.
     has_logs : bool
         Whether the index of a log has been read.
     indexed : set of Path
@@ -80,10 +76,36 @@ class Reading:
     options: Options
     notes: list[Note]
     places: Iterator[int]
+    ledger: Ledger
+    wrapper: str = ""
     has_logs: bool = False
     indexed: set[Path] = field(default_factory=set)
     refusals: list[InputError] = field(default_factory=list)
     _remarks: dict[Note, list[object]] = field(default_factory=dict)
+
+    def stated(self, file: Source) -> dict[str, str] | None:
+        """The roles that ``--set`` and ``--names`` give a file; None if its path does not fit the pattern."""
+        pattern = self.options.names
+        if pattern is None:
+            return dict(self.options.stated)
+        above, inside = self._path_parts(file)
+        found = pattern.match(above, inside)
+        if found is None:
+            return None
+        if pattern.other_match(above, inside):
+            taken = ", ".join(f"{role} {label}" for role, label in found.items())
+            self.remark(Note("split-name", _SPLIT_NAME), f"{file} is {taken}")
+        return {**self.options.stated, **found}
+
+    def _path_parts(self, file: Source) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """A file's path: the parts above the source's content, and those inside it."""
+        source = self.source.path.resolve().parts[1:]
+        inside = PurePosixPath(file.shown.removeprefix(self.source.shown.rstrip("/")).lstrip("/")).parts
+        if not inside:  # the source is the file
+            return source[:-1], (self.source.path.name,)
+        if self.wrapper:
+            return (*source, self.wrapper), inside[1:]
+        return source, inside
 
     def remark(self, note: Note, place: object) -> None:
         """Record a note that can apply to hundreds of places, so that it is made once."""

@@ -1,20 +1,29 @@
-"""The runs and counts that benchlens itself stores."""
+"""The runs, counts and summaries that benchlens itself stores."""
+
+from collections.abc import Callable
+from pathlib import Path
 
 from benchlens.core import store
-from benchlens.io.formats.protocol import Candidate, Part, Reading
+from benchlens.io.formats.protocol import Candidate, Part, Reading, Results
 from benchlens.io.grid import PARQUET_START
 from benchlens.io.sources import Source
 
+_LOADERS: dict[str | None, Callable[[Path], Results]] = {
+    "runs": store.load_runs,
+    "counts": store.load_counts,
+    "summaries": store.load_summaries,
+}
+
 
 def matches(file: Candidate) -> bool:
-    """Whether the file is Parquet, and stamped as runs or counts."""
+    """Whether the file is Parquet, and stamped as results."""
     is_parquet = (file.named or file.ending == ".parquet") and file.head.startswith(PARQUET_START)
-    return is_parquet and store.stored_kind(file.source.path) in ("runs", "counts")
+    return is_parquet and store.stored_kind(file.source.path) in _LOADERS
 
 
 def read(file: Source, reading: Reading) -> list[Part]:
     """What was stored. Its notes are made again, since this user may not have seen them."""
-    load = store.load_counts if store.stored_kind(file.path) == "counts" else store.load_runs
+    load = _LOADERS[store.stored_kind(file.path)]
     data = load(file.path)
     reading.notes.extend(data.notes)
     return [data]

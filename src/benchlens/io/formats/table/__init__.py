@@ -6,18 +6,19 @@
 import pandas as pd
 
 from benchlens.core import store
-from benchlens.core.errors import InputError, listing
 from benchlens.core.notes import Note
-from benchlens.io import columns
-from benchlens.io.formats.protocol import LAYOUTS, Candidate, Options, Part, Reading
+from benchlens.io import columns, workbooks
+from benchlens.io.formats.protocol import Candidate, Part, Reading
 from benchlens.io.formats.table.counts import to_counts
 from benchlens.io.formats.table.layout import COUNTED, long_table
 from benchlens.io.formats.table.runs import to_runs
 from benchlens.io.grid import PARQUET_START
 from benchlens.io.headers import NotATable, open_sheets
+from benchlens.io.ledger import Ledger
+from benchlens.io.options import Options
 from benchlens.io.sources import Source
 
-_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".parquet")
+_ENDINGS = (".csv", ".tsv", ".txt", ".parquet", *workbooks.ENDINGS)
 _AMONG_LOGS = Note("table-among-logs", "tables among logs are read only if named")
 _NO_HEADER = Note("table-not-read", "tables with no recognised header are not read")
 
@@ -45,7 +46,7 @@ def read(file: Source, reading: Reading) -> list[Part]:
         return []
 
 
-def read_frame(frame: pd.DataFrame, options: Options, notes: list[Note]) -> Part:
+def read_frame(frame: pd.DataFrame, options: Options, notes: list[Note], ledger: Ledger) -> Part:
     """The runs or counts in a DataFrame."""
     [part] = _read_sheets(frame, options, notes)
     return part
@@ -57,9 +58,6 @@ def _pass_over(file: Source, note: Note, reading: Reading) -> None:
 
 
 def _read_sheets(table: Source | pd.DataFrame, options: Options, notes: list[Note]) -> list[Part]:
-    if options.layout not in (None, *LAYOUTS):
-        raise InputError(f"unknown layout {options.layout!r}: choose {listing(LAYOUTS)}")
-
     def header_score(row: list[str]) -> int:
         roles = columns.candidates(row, options.columns)
         has_two_cells = sum(cell != "" for cell in row) > 1
@@ -68,7 +66,7 @@ def _read_sheets(table: Source | pd.DataFrame, options: Options, notes: list[Not
 
     wanted = f"a column for the algorithm or the function ({columns.NAME_THEM})"
     parts: list[Part] = []
-    for sheet in open_sheets(table, header_score, wanted, options.decimal, notes):
+    for sheet in open_sheets(table, header_score, wanted, options, notes):
         rows, layout = long_table(sheet, options, notes)
         if layout in COUNTED:
             parts.append(to_counts(sheet, rows, layout, options, notes))

@@ -7,7 +7,7 @@ from benchlens.core.errors import InputError, listing
 from benchlens.core.labels import problem_labels
 from benchlens.core.notes import Note
 from benchlens.io.columns import NAME_THEM
-from benchlens.io.formats.protocol import Layout, Options
+from benchlens.io.options import Layout, Options
 from benchlens.io.sheet import Sheet
 
 _WHERE_RUNS_GO = "in a column or with --runs N (runs= in Python)"

@@ -8,9 +8,9 @@ from benchlens.core.errors import InputError, listing
 from benchlens.core.notes import Note
 from benchlens.io import columns
 from benchlens.io.columns import NAME_THEM
-from benchlens.io.formats.protocol import Layout, Options
 from benchlens.io.formats.table import overview
 from benchlens.io.formats.table.cells import ABOUT_A_ROW, LABELS, about_rows, with_successes
+from benchlens.io.options import Layout, Options
 from benchlens.io.sheet import Sheet
 
 COUNTED: tuple[Layout, ...] = ("counts", "pass-fail")

@@ -5,7 +5,7 @@ import pandas as pd
 
 from benchlens.core.errors import InputError
 from benchlens.core.notes import Note
-from benchlens.io.formats.protocol import Options
+from benchlens.io.options import Options
 from benchlens.io.sheet import Sheet
 
 _GIVE_A_TARGET = "give a target with --target (target= in Python)"

@@ -7,8 +7,8 @@ from benchlens.core.errors import InputError, listing
 from benchlens.core.notes import Note
 from benchlens.core.runs import Run
 from benchlens.io.columns import NAME_THEM
-from benchlens.io.formats.protocol import Layout, Options
 from benchlens.io.formats.table.cells import LABELS
+from benchlens.io.options import Layout, Options
 from benchlens.io.sheet import Sheet
 
 
