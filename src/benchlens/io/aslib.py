@@ -135,8 +135,8 @@ def _instances(sheet: Sheet) -> pd.Series:
 
 def _by_instance(sheet: Sheet, wanted: list[str]) -> pd.DataFrame:
     """Those of the ``wanted`` attributes that the sheet has, averaged over repetitions."""
-    names = [name for name in sheet.cells if name in wanted and name not in ("instance_id", "repetition")]
-    table = pd.DataFrame({name: sheet.numbers(name) for name in names}, index=sheet.cells.index)
+    names = [name for name in sheet.columns if name in wanted and name not in ("instance_id", "repetition")]
+    table = pd.DataFrame({name: sheet.numbers(name) for name in names}, index=_instances(sheet).index)
     return table.groupby(_instances(sheet)).mean()
 
 
@@ -144,7 +144,7 @@ def _performance(runs: Sheet, description: _Description) -> pd.DataFrame:
     """Instances × algorithms, averaged over repetitions, with NaN for a missing run."""
     values = runs.numbers(description.measure)
     if description.cutoff is not None:
-        values = values.where(runs.cells.runstatus == "ok", _PENALTY * description.cutoff)
+        values = values.where(runs.text("runstatus") == "ok", _PENALTY * description.cutoff)
     return values.groupby([_instances(runs), runs.labels("algorithm")]).mean().unstack()
 
 

@@ -116,11 +116,11 @@ def _open(table: StrPath | pd.DataFrame, decimal: DecimalMark | None, notes: lis
     if other_sheets:
         raise InputError(f"{source}: has several sheets; give one table a file")
 
-    found = columns.candidates(list(sheet.cells), {})
+    found = columns.candidates(sheet.columns, {})
     roles = {role: found[role][0] for role in (*_KEYS, "algorithm", "run") if role in found}
     if "function" not in roles and "instance" not in roles:
-        roles["instance"] = sheet.cells.columns[0]
-    sheet.numeric = [name for name in sheet.cells if name not in roles.values()]
+        roles["instance"] = sheet.columns[0]
+    sheet.numeric = [name for name in sheet.columns if name not in roles.values()]
     return _Table(sheet, roles)
 
 
