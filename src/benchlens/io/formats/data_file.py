@@ -11,12 +11,13 @@ from benchlens.core.traces import Trace
 from benchlens.io.sources import Source
 
 BBOB_FINAL_TARGET = 1e-8
+_LOGGED_AS_PRECISION = ("bbob", "sbox", "ma-bbob", "cec2013", "cec2022")
 _MAX_EVALUATIONS = 1e18  # fits in 64 bits
 
 
 def final_target(suite: str, maximize: bool) -> float:
     """The precision at which a run of an IOHprofiler log counts as solved; NaN if there is none."""
-    return BBOB_FINAL_TARGET if suite == "bbob" and not maximize else math.nan
+    return BBOB_FINAL_TARGET if suite in _LOGGED_AS_PRECISION and not maximize else math.nan
 
 
 class _Block(NamedTuple):

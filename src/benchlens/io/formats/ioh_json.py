@@ -11,37 +11,16 @@ from benchlens.core.errors import InputError
 from benchlens.core.notes import Note
 from benchlens.core.runs import Run
 from benchlens.core.traces import Trace
+from benchlens.io.formats import ioh_problems
 from benchlens.io.formats.data_file import DataFile, final_target
 from benchlens.io.formats.protocol import Candidate, Part, Reading
 from benchlens.io.sources import Source
 from benchlens.io.text import read_text
 
-# ioh often logs the suite as "unknown_suite", so a problem is recognised by its number and name together.
-_SUITES = {
-    "bbob": """Sphere Ellipsoid Rastrigin BuecheRastrigin LinearSlope AttractiveSector StepEllipsoid
-        Rosenbrock RosenbrockRotated EllipsoidRotated Discus BentCigar SharpRidge DifferentPowers
-        RastriginRotated Weierstrass Schaffers10 Schaffers1000 GriewankRosenbrock Schwefel Gallagher101
-        Gallagher21 Katsuura LunacekBiRastrigin""",
-    "pbo": """OneMax LeadingOnes Linear OneMaxDummy1 OneMaxDummy2 OneMaxNeutrality OneMaxEpistasis
-        OneMaxRuggedness1 OneMaxRuggedness2 OneMaxRuggedness3 LeadingOnesDummy1 LeadingOnesDummy2
-        LeadingOnesNeutrality LeadingOnesEpistasis LeadingOnesRuggedness1 LeadingOnesRuggedness2
-        LeadingOnesRuggedness3 LABS IsingRing IsingTorus IsingTriangular MIS NQueens ConcatenatedTrap
-        NKLandscapes""",
-}
-_SUITE_OF = {
-    (number, name.lower()): suite
-    for suite, names in _SUITES.items()
-    for number, name in enumerate(names.split(), start=1)
-}
 _RUN_HEADER = b"evaluations "
 _VALUE = b"raw_y"
 _ROUNDING = 1e-10  # the data files have ten decimals
 _UNLISTED = Note("unlisted-runs", "runs that the index lacks are kept, with the instance 'unknown'")
-
-
-class _Problem(NamedTuple):
-    suite: str
-    function: str
 
 
 class _Logged(NamedTuple):
@@ -80,19 +59,6 @@ def read(file: Source, reading: Reading) -> list[Part]:
     return [runs]
 
 
-def _problem(index: dict[str, Any]) -> _Problem:
-    """A user's own function goes by its name, since ioh numbers those as they come."""
-    number = index["function_id"]
-    name = str(index["function_name"])
-    stated_suite = str(index.get("suite", "")).lower()
-    if stated_suite == "unknown_suite":
-        stated_suite = ""
-    known_suite = _SUITE_OF.get((number, name.lower()))
-    if known_suite is None:
-        return _Problem(stated_suite, name)
-    return _Problem(stated_suite or known_suite, str(number))
-
-
 def _runs(index_file: Source, index: dict[str, Any], scenario: dict[str, Any], reading: Reading) -> list[Run]:
     file = index_file.beside(scenario["path"])
     reading.indexed.add(file.path)
@@ -108,7 +74,9 @@ def _runs(index_file: Source, index: dict[str, Any], scenario: dict[str, Any], r
     if len(data) > len(records):
         reading.remark(_UNLISTED, file)
 
-    problem = _problem(index)
+    problem = ioh_problems.problem(
+        index["function_id"], str(index["function_name"]), str(index.get("suite", ""))
+    )
     maximize = index["maximization"]
     dimension = int(scenario["dimension"])
     if not isinstance(maximize, bool) or not 0 <= dimension < 2**31:
