@@ -1,6 +1,9 @@
 """Folders and archives."""
 
+import bz2
+import gzip
 import io
+import lzma
 import shutil
 import tarfile
 import zipfile
@@ -9,6 +12,7 @@ import pytest
 
 from benchlens import DataWarning, InputError, read
 from benchlens.io import containers
+from benchlens.io.sources import Source
 
 LOG = {
     "a.info": b"funcId = 1, DIM = 2, algId = 'A'\ndata/a.dat, 1:20|2.0\n",
@@ -90,3 +94,85 @@ def test_a_cut_archive_is_named(coco_logs, tmp_path, kind):
     path.write_bytes(path.read_bytes()[:-200])
     with pytest.raises(InputError, match=r"cut\..*truncated"):
         read(path)
+
+
+TABLE = b"algorithm,function,value\nA,f1,0.5\nA,f1,2.5\n"
+each_compression = pytest.mark.parametrize(
+    ("ending", "compress"), [("gz", gzip.compress), ("bz2", bz2.compress), ("xz", lzma.compress)]
+)
+
+
+@pytest.fixture
+def unpack(tmp_path_factory):
+    """List a source's files, and return them with the codes of the notes."""
+
+    def files(path, **options):
+        notes = []
+        unpacker = containers.Unpacker(tmp_path_factory.mktemp("scratch"), notes, **options)
+        return list(unpacker.files(Source.given(path))), [note.code for note in notes]
+
+    return files
+
+
+@each_compression
+def test_a_compressed_table_is_read_named_or_in_a_folder(tmp_path, unpack, ending, compress):
+    path = tmp_path / f"results.csv.{ending}"
+    path.write_bytes(compress(TABLE))
+    assert sorted(read(path).table.best) == [0.5, 2.5]
+    assert sorted(read(tmp_path).table.best) == [0.5, 2.5]
+    [file], _ = unpack(tmp_path)
+    assert (file.path.name, file.shown) == ("results.csv", str(path))
+
+
+@each_compression
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_FILE_BYTES"])
+def test_a_compressed_file_keeps_to_the_limits(tmp_path, monkeypatch, ending, compress, limit):
+    monkeypatch.setattr(containers, limit, len(TABLE) - 1)
+    (tmp_path / f"results.csv.{ending}").write_bytes(compress(TABLE))
+    with pytest.raises(InputError, match="than the limit"):
+        read(tmp_path)
+
+
+@each_compression
+def test_a_cut_compressed_file_is_named(tmp_path, ending, compress):
+    (tmp_path / f"results.csv.{ending}").write_bytes(compress(TABLE)[:-6])
+    with pytest.raises(InputError, match=rf"results\.csv\.{ending}.*truncated"):
+        read(tmp_path)
+
+
+def test_console_output_beside_results_stops_nothing(tmp_path):
+    (tmp_path / "results.csv").write_bytes(TABLE)
+    packed = gzip.compress(b"job 1 started\n")
+    (tmp_path / "slurm-1.out.gz").write_bytes(packed)
+    assert len(read(tmp_path)) == 2
+    (tmp_path / "slurm-2.out.gz").write_bytes(packed[:-6])
+    with pytest.warns(DataWarning, match=r"slurm-2\.out\.gz"):
+        assert len(read(tmp_path)) == 2
+
+
+def test_a_compressed_copy_beside_its_original_is_read_once(tmp_path, unpack):
+    (tmp_path / "results.csv").write_bytes(TABLE)
+    (tmp_path / "results.csv.gz").write_bytes(gzip.compress(TABLE))
+    assert len(unpack(tmp_path)[0]) == 1
+    assert len(unpack(tmp_path / "results.csv.gz")[0]) == 1
+    (tmp_path / "results.csv.gz").write_bytes(gzip.compress(TABLE.replace(b"A", b"B")))
+    assert len(unpack(tmp_path)[0]) == 2
+
+
+def test_a_compressed_archive_is_unpacked_in_turn(tmp_path):
+    packed = write_zip(tmp_path / "logs.zip", LOG).read_bytes()
+    (tmp_path / "again.zip.gz").write_bytes(gzip.compress(packed))
+    assert read(tmp_path / "again.zip.gz").table.best.tolist() == [2]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("b.zip", b"PK\x03\x04 and no more"), ("b.tgz", gzip.compress(b"no tar"))],
+    ids=["zip", "tgz"],
+)
+def test_a_damaged_archive_among_results_can_be_passed_over(tmp_path, unpack, name, content):
+    outer = write_zip(tmp_path / "all.zip", {"a.csv": TABLE, name: content})
+    with pytest.raises(InputError, match=rf"all\.zip/{name}: .*damaged.*--skip-damaged"):
+        unpack(outer)
+    files, codes = unpack(outer, skip_damaged=True)
+    assert ([file.shown for file in files], codes) == ([f"{outer}/a.csv"], ["damaged-file"])

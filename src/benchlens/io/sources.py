@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 
 from benchlens.core.errors import InputError
 from benchlens.core.files import StrPath
@@ -33,7 +33,10 @@ class Source:
                     return file.readall()
         except (OSError, ValueError) as error:
             raise InputError(f"{self}: cannot be read ({getattr(error, 'strerror', error)})") from error
-        raise InputError(f"{self}: larger than the limit of {MAX_FILE_BYTES / 2**30:g} GB for one file")
+        raise InputError(
+            f"{self}: larger than the limit of {MAX_FILE_BYTES / 2**30:g} GB for one file; "
+            "split it into several, which can be read together"
+        )
 
     def head(self, size: int = 512) -> bytes:
         """The first bytes of the file."""
@@ -52,5 +55,5 @@ class Source:
         if not os.path.isfile(path):  # noqa: PTH113 - unlike pathlib, it takes any name without raising
             place = f"{self}, line {line}" if line else str(self)
             raise InputError(f"{place}: refers to {relative[:200]}, which is missing")
-        folder_shown = self.shown[: -len(self.path.name)]
+        folder_shown = self.shown.removesuffix(PurePath(self.shown).name)
         return Source(path, f"{folder_shown}{name}")
