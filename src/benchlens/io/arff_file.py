@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import arff
 
@@ -14,12 +15,19 @@ from benchlens.io.sources import Source
 from benchlens.io.text import read_text
 
 _RELATION = re.compile(r"@relation\b", re.IGNORECASE)
-_ATTRIBUTE = re.compile(r"""@attribute\s+(?P<name>'[^']*'|"[^"]*"|\S+)""", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""@attribute\s+(?P<name>'[^']*'|"[^"]*"|\S+)\s*(?P<type>.*)""", re.IGNORECASE)
 _CAUSES = {
     arff.BadAttributeName: "an attribute is declared twice",
     arff.BadDataFormat: "the row does not have one value for each attribute",
     arff.BadLayout: "@RELATION, @ATTRIBUTE or @DATA is missing, or a value is not quoted as it should be",
 }
+
+
+class Arff(NamedTuple):
+    """The rows of an ARFF file, and each attribute's declared type in lower case, as in ``{a,b}``."""
+
+    sheet: Sheet
+    types: dict[str, str]
 
 
 class _Lines:
@@ -32,6 +40,7 @@ class _Lines:
     def __init__(self, text: str) -> None:
         self._lines = text.rstrip().split("\n")
         self.number = 0
+        self.types: list[str] = []
 
     def __iter__(self) -> Iterator[str]:
         for line in map(str.strip, self._lines):
@@ -39,14 +48,15 @@ class _Lines:
             if _RELATION.match(line):
                 yield "@RELATION unused"  # its name is often not quoted as it should be
             elif attribute := _ATTRIBUTE.match(line):
+                self.types.append(attribute["type"].lower())
                 yield f"@ATTRIBUTE {attribute['name']} STRING"
             else:
                 yield line
 
 
-def read_arff(source: Source, needed: list[str], notes: list[Note]) -> Sheet:
+def read_arff(source: Source, needed: list[str], notes: list[Note], encoding: str | None = None) -> Arff:
     """The rows of an ARFF file that has the ``needed`` attributes."""
-    lines = _Lines(read_text(source, notes))
+    lines = _Lines(read_text(source, notes, encoding))
     rows = []
     try:
         content = arff.load(lines, return_type=arff.DENSE_GEN)
@@ -61,4 +71,5 @@ def read_arff(source: Source, needed: list[str], notes: list[Note]) -> Sheet:
     header = [name for name, _ in content["attributes"]]
     if absent := [name for name in needed if name not in header]:
         raise InputError(f"{source}: has no attribute {listing(absent)}")
-    return Sheet(Grid(source.shown, [Row(1, header), *rows]), ".", notes)
+    sheet = Sheet(Grid(source.shown, [Row(1, header), *rows]), ".", notes)
+    return Arff(sheet, dict(zip(header, lines.types, strict=False)))

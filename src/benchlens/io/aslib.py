@@ -1,38 +1,54 @@
 """ASlib scenarios (Bischl et al., 2016)."""
 
+import math
 import tempfile
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
-import yaml
 
 from benchlens.core.errors import InputError, listing
 from benchlens.core.files import StrPath
 from benchlens.core.notes import Note, distinct, warn
 from benchlens.core.scenario import Scenario
-from benchlens.io.arff_file import read_arff
-from benchlens.io.containers import Unpacker
+from benchlens.io import categories
+from benchlens.io.arff_file import Arff, read_arff
+from benchlens.io.aslib_description import DESCRIPTION, Description, read_description
+from benchlens.io.containers import Unpacker, is_archive
+from benchlens.io.narrowing import narrow
+from benchlens.io.options import Options, conditions, several
 from benchlens.io.sheet import Sheet
 from benchlens.io.sources import Source
-from benchlens.io.text import read_text
 
-_DESCRIPTION = "description.txt"
 _PENALTY = 10  # a run that is not ok costs this many cutoffs
+_ROW_NAMES = ("instance_id", "repetition")
 
 
-def read_aslib(path: StrPath) -> Scenario:
+def read_aslib(
+    path: StrPath,
+    *,
+    where: Mapping[str, object] | None = None,
+    ignore: str | Iterable[str] | None = None,
+    encoding: str | None = None,
+) -> Scenario:
     r"""Read an ASlib scenario.
 
     Runtimes become PAR10: a run that is not ``ok`` costs ten times the cutoff. The features are those of
-    the default steps, and their cost is charged in ``Scenario.charged``. An instance that lacks a run is
-    left out, with a note.
+    the default steps. ``Scenario.charged`` adds the cost of those steps and of the steps that they require;
+    an instance that one of them presolved costs that alone. An instance that lacks a run is left out, with
+    a note.
 
     Parameters
     ----------
     path : str or path-like
         The scenario's folder, or an archive of it.
+    where : mapping, optional
+        Attribute of ``algorithm_runs.arff`` → the value or values to keep: ``{"algorithm": ["A", "B"]}``.
+    ignore : str or list of str, optional
+        Features to leave out. Their steps are still charged.
+    encoding : str, optional
+        The encoding of the files, such as ``"cp1250"``.
 
     Returns
     -------
@@ -69,83 +85,96 @@ def read_aslib(path: StrPath) -> Scenario:
     {'A': 5.0, 'B': 1000.0}
     """
     source = Source.given(path)
+    options = Options(where=conditions(where), ignore=several(ignore), encoding=encoding)
     notes: list[Note] = []
     try:
         with tempfile.TemporaryDirectory(prefix="benchlens-") as scratch:
-            files = Unpacker(Path(scratch), notes).files(source)
-            found = [file for file in files if file.path.name == _DESCRIPTION]
+            # A scenario needs no archive that lies among its files.
+            files = Unpacker(Path(scratch), notes, skip_damaged=True).files(source)
+            found = [file for file in files if file.path.name == DESCRIPTION]
             if len(found) != 1:
                 raise InputError(
-                    f"{source}: an ASlib scenario has one {_DESCRIPTION}, and this has {len(found)}"
+                    f"{source}: an ASlib scenario has one {DESCRIPTION}, and this has {len(found)}; "
+                    "give one scenario's folder, or your own tables (read_scenario in Python)"
                 )
-            description = _description(found[0], source.path.name, notes)
-            return _scenario(description, notes)
+            description = read_description(found[0], source.path.name, encoding, notes)
+            return _scenario(_Folder(description, options, notes))
     finally:
         warn(notes)  # before an error too, which a note can explain
 
 
-@dataclass(frozen=True)
-class _Description:
-    """What ``description.txt`` says. Only a scenario of runtimes has a ``cutoff``."""
+def is_one_table(path: StrPath) -> bool:
+    """Whether a path is a single file that cannot be an ASlib scenario."""
+    source = Source.given(path)
+    return source.path.is_file() and source.path.name != DESCRIPTION and not is_archive(source)
 
-    file: Source
-    name: str
-    measure: str
-    maximize: bool
-    cutoff: float | None
-    feature_steps: list[str]
-    features: list[str]
+
+@dataclass(frozen=True)
+class _Folder:
+    """A scenario's files, and what is said about them by the description, the user and the reader."""
+
+    description: Description
+    options: Options
+    notes: list[Note]
 
     def has(self, name: str) -> bool:
         """Whether the scenario has an optional file."""
-        return self.file.path.with_name(name).exists()
+        return self.description.file.path.with_name(name).exists()
 
-    def sheet(self, name: str, attributes: list[str], notes: list[Note]) -> Sheet:
-        """One of the scenario's ARFF files, which must have ``instance_id`` and the ``attributes``."""
-        return read_arff(self.file.beside(name), ["instance_id", *attributes], notes)
-
-
-def _first(value: Any) -> Any:
-    return value[0] if isinstance(value, list) else value
-
-
-def _description(file: Source, default_name: str, notes: list[Note]) -> _Description:
-    text = read_text(file, notes)
-    try:
-        fields = yaml.safe_load(text)
-        steps = fields.get("default_steps") or list(fields["feature_steps"])
-        features = [str(name) for step in steps for name in fields["feature_steps"][step]["provides"]]
-        is_runtime = _first(fields["performance_type"]) == "runtime"
-        return _Description(
-            file=file,
-            name=str(fields.get("scenario_id", default_name)),
-            measure=str(_first(fields["performance_measures"])),
-            maximize=_first(fields["maximize"]) is True,
-            cutoff=float(fields["algorithm_cutoff_time"]) if is_runtime else None,
-            feature_steps=steps,
-            features=features,
-        )
-    except (yaml.YAMLError, KeyError, TypeError, ValueError, AttributeError, IndexError) as error:
-        raise InputError(f"{file}: a field is missing or damaged ({error})") from None
+    def open(self, name: str, attributes: Iterable[str] = ()) -> Arff:
+        """One of the ARFF files, which must have ``instance_id`` and the ``attributes``."""
+        file = self.description.file.beside(name)
+        return read_arff(file, ["instance_id", *attributes], self.notes, self.options.encoding)
 
 
 def _instances(sheet: Sheet) -> pd.Series:
     return sheet.labels("instance_id").rename("instance")
 
 
-def _by_instance(sheet: Sheet, wanted: list[str]) -> pd.DataFrame:
-    """Those of the ``wanted`` attributes that the sheet has, averaged over repetitions."""
-    names = [name for name in sheet.columns if name in wanted and name not in ("instance_id", "repetition")]
-    table = pd.DataFrame({name: sheet.numbers(name) for name in names}, index=_instances(sheet).index)
-    return table.groupby(_instances(sheet)).mean()
+def _by_instance(sheet: Sheet, columns: Mapping[str, pd.Series]) -> pd.DataFrame:
+    """Columns of a sheet, averaged over repetitions."""
+    instances = _instances(sheet)
+    return pd.DataFrame(dict(columns), index=instances.index).groupby(instances).mean()
 
 
-def _performance(runs: Sheet, description: _Description) -> pd.DataFrame:
+def _by_algorithm(runs: Sheet, values: pd.Series) -> pd.DataFrame:
     """Instances × algorithms, averaged over repetitions, with NaN for a missing run."""
-    values = runs.numbers(description.measure)
-    if description.cutoff is not None:
-        values = values.where(runs.text("runstatus") == "ok", _PENALTY * description.cutoff)
     return values.groupby([_instances(runs), runs.labels("algorithm")]).mean().unstack()
+
+
+@dataclass(frozen=True)
+class _Runtimes:
+    """The runs' times as recorded, and what PAR10 makes of them. An unknown ``cutoff`` is infinite."""
+
+    seconds: pd.Series
+    is_ok: pd.Series
+    cutoff: float
+    penalty: float
+
+    def penalised(self) -> pd.Series:
+        return self.seconds.where(self.is_ok, self.penalty)
+
+    def charged(self, feature_cost: pd.Series, is_presolved: pd.Series) -> pd.Series:
+        """The times after paying for the features, which can push a run past the cutoff."""
+        total = feature_cost + self.seconds.mask(is_presolved, 0)
+        is_solved = (self.is_ok | is_presolved) & ~(total > self.cutoff)
+        return total.where(is_solved, self.penalty)
+
+
+def _runtimes(runs: Sheet, folder: _Folder) -> _Runtimes:
+    description = folder.description
+    seconds = runs.numbers(description.measure)
+    is_ok = runs.text("runstatus").str.casefold() == "ok"
+    if description.cutoff is not None:
+        return _Runtimes(seconds, is_ok, description.cutoff, _PENALTY * description.cutoff)
+    longest = seconds[seconds < math.inf].max()
+    if not is_ok.all():
+        message = (
+            f"{description.file}: gives no cutoff, so a run that is not ok costs {_PENALTY} times the "
+            f"longest recorded time, {longest:g}; to change that, give algorithm_cutoff_time there"
+        )
+        folder.notes.append(Note("assumed-cutoff", message))
+    return _Runtimes(seconds, is_ok, math.inf, _PENALTY * longest)
 
 
 def _missing_runs(runs: Sheet, performance: pd.DataFrame, left_out: list[str]) -> Note:
@@ -158,43 +187,92 @@ def _missing_runs(runs: Sheet, performance: pd.DataFrame, left_out: list[str]) -
     return Note("incomplete-instances", message)
 
 
-def _first_split(splits: Sheet) -> pd.Series:
+def _is_categorical(cells: pd.Series, declared: str) -> bool:
+    if declared.startswith("{"):
+        return categories.has_words(cells)  # {0,1} stays one column of numbers
+    return declared.startswith("string") and categories.is_text(cells)
+
+
+def _features(folder: _Folder) -> pd.DataFrame:
+    sheet, types = folder.open("feature_values.arff")
+    if needed := [name for name in folder.options.ignore if name.casefold() in ("instance", "instance_id")]:
+        raise InputError(f"{sheet.name}: --ignore (ignore= in Python) takes features, not {listing(needed)}")
+    narrow(sheet, {}, folder.options.ignore)
+    columns = {}
+    for name in sheet.columns:
+        if name in _ROW_NAMES or name not in folder.description.features:
+            continue
+        if _is_categorical(sheet.text(name), types.get(name, "")):
+            columns |= categories.indicators(name, sheet.text(name), sheet.name, folder.notes)
+        else:
+            columns[name] = sheet.numbers(name)
+    return _by_instance(sheet, columns)
+
+
+def _first_split(folder: _Folder) -> pd.Series:
     """Each instance's fold, in the first repetition of the cross-validation."""
+    splits = folder.open("cv.arff", ["repetition", "fold"]).sheet
     repetitions = splits.numbers("repetition")
     is_first = repetitions == repetitions.min()
     folds = splits.numbers("fold")[is_first]
     return folds.set_axis(splits.labels("instance_id")[is_first])
 
 
-def _charged(performance: pd.DataFrame, feature_cost: pd.Series, cutoff: float) -> pd.DataFrame:
-    """The runtimes after paying for the features, which can push a run past the cutoff."""
-    with_cost = performance.index.intersection(feature_cost.index)
-    total = performance.add(feature_cost, axis=0).loc[with_cost]
-    return total.where(total <= cutoff, _PENALTY * cutoff)
+def _feature_cost(folder: _Folder) -> pd.Series:
+    """What the charged steps cost on each instance. A step that was not run has a blank cost."""
+    costs = folder.open("feature_costs.arff").sheet
+    steps = folder.description.charged_steps
+    if free := [step for step in steps if step not in costs.columns]:
+        message = f"{costs.name}: has no cost for the step {listing(free)}, which is not charged"
+        folder.notes.append(Note("step-without-cost", message))
+    step_costs = {step: costs.numbers(step) for step in steps if step in costs.columns}
+    return _by_instance(costs, step_costs).sum(axis=1)
 
 
-def _scenario(description: _Description, notes: list[Note]) -> Scenario:
-    runs = description.sheet("algorithm_runs.arff", ["algorithm", "runstatus", description.measure], notes)
-    performance = _performance(runs, description)
-    left_out = list(performance.index[performance.isna().any(axis=1)])
-    if left_out:
-        notes.append(_missing_runs(runs, performance, left_out))
-    performance = performance.drop(left_out)
+def _presolved(folder: _Folder) -> pd.Index:
+    """The instances that one of the charged steps solved, in every repetition."""
+    if not folder.has("feature_runstatus.arff"):
+        return pd.Index([])
+    statuses = folder.open("feature_runstatus.arff").sheet
+    instances = _instances(statuses)
+    is_presolved = pd.Series(False, index=instances.index)
+    for step in folder.description.charged_steps:
+        if step in statuses.columns:
+            is_presolved |= statuses.text(step).str.casefold() == "presolved"
+    always = is_presolved.groupby(instances).all()
+    return always.index[always]
 
-    feature_values = description.sheet("feature_values.arff", [], notes)
-    features = _by_instance(feature_values, description.features).drop(left_out, errors="ignore")
 
+def _charged(runs: Sheet, runtimes: _Runtimes, folder: _Folder) -> pd.DataFrame:
+    """Instances × algorithms, for the instances whose features have a cost."""
+    instances = _instances(runs)
+    feature_cost = _feature_cost(folder)
+    cost_of_run = feature_cost.reindex(instances).set_axis(instances.index)
+    charged = _by_algorithm(runs, runtimes.charged(cost_of_run, instances.isin(_presolved(folder))))
+    return charged[charged.index.isin(feature_cost.index)]
+
+
+def _scenario(folder: _Folder) -> Scenario:
+    description = folder.description
+    runs = folder.open("algorithm_runs.arff", ["algorithm", "runstatus", description.measure]).sheet
+    all_instances = set(_instances(runs))
+    narrow(runs, folder.options.where, [])
+
+    runtimes = _runtimes(runs, folder) if description.is_runtime else None
+    values = runtimes.penalised() if runtimes else runs.numbers(description.measure)
+    performance = _by_algorithm(runs, values)
+    if incomplete := list(performance.index[performance.isna().any(axis=1)]):
+        folder.notes.append(_missing_runs(runs, performance, incomplete))
+    performance = performance.drop(incomplete)
+    left_out = list(all_instances.difference(performance.index))
+
+    features = _features(folder).drop(left_out, errors="ignore")
     folds = None
-    if description.has("cv.arff"):
-        splits = description.sheet("cv.arff", ["repetition", "fold"], notes)
-        folds = _first_split(splits).drop(left_out, errors="ignore")
-
+    if folder.has("cv.arff"):
+        folds = _first_split(folder).drop(left_out, errors="ignore")
     charged = None
-    if description.cutoff is not None and description.has("feature_costs.arff"):
-        step_costs = _by_instance(
-            description.sheet("feature_costs.arff", [], notes), description.feature_steps
-        )
-        charged = _charged(performance, step_costs.sum(axis=1), description.cutoff)
+    if runtimes and folder.has("feature_costs.arff"):
+        charged = _charged(runs, runtimes, folder).drop(left_out, errors="ignore")
 
     try:
         return Scenario(
@@ -204,8 +282,8 @@ def _scenario(description: _Description, notes: list[Note]) -> Scenario:
             folds=folds,
             charged=charged,
             name=description.name,
-            notes=distinct(notes),
+            notes=distinct(folder.notes),
         )
     except InputError as error:
-        folder = description.file.shown.removesuffix(f"/{_DESCRIPTION}")
-        raise InputError(f"{folder}: {error}") from None
+        shown = description.file.shown.removesuffix(f"/{DESCRIPTION}")
+        raise InputError(f"{shown}: {error}") from None
