@@ -1,7 +1,6 @@
 """The results of several files, as one collection."""
 
 import hashlib
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +9,19 @@ import pandas as pd
 from benchlens.core.counts import Counts
 from benchlens.core.errors import InputError, listing
 from benchlens.core.notes import Note
+from benchlens.core.packing import INSTANCE
 from benchlens.core.runs import Run, Runs
 from benchlens.core.summaries import Summaries
 from benchlens.io.formats.protocol import Part, Results
+from benchlens.io.repacking import repacked, unpacked
 
 
 class Named(NamedTuple):
-    """Some results, and what messages call their file."""
+    """Some results, and what messages call their file. A table has had the user's options applied to it."""
 
     name: str
     part: Part
+    is_table: bool = False
 
 
 def has_results(part: Part) -> bool:
@@ -29,9 +31,9 @@ def has_results(part: Part) -> bool:
 
 def join(parts: list[Named], notes: list[Note]) -> Results:
     """All the runs, all the counts or all the summaries. Files that are copies are added to ``notes``."""
-    counts = [(name, part) for name, part in parts if isinstance(part, Counts)]
-    summaries = [(name, part) for name, part in parts if isinstance(part, Summaries)]
-    runs = [(name, part) for name, part in parts if isinstance(part, list | Runs) and has_results(part)]
+    counts = [(name, part) for name, part, _ in parts if isinstance(part, Counts)]
+    summaries = [(name, part) for name, part, _ in parts if isinstance(part, Summaries)]
+    runs = [(name, part) for name, part, _ in parts if isinstance(part, list | Runs) and has_results(part)]
     kinds = {"counts": counts, "summaries": summaries, "runs": runs}
     found = [f"{named[0][0]} has {kind}" for kind, named in kinds.items() if named]  # type: ignore[index]
     if len(found) > 1:
@@ -42,7 +44,7 @@ def join(parts: list[Named], notes: list[Note]) -> Results:
         return _joined_summaries(summaries)
     if runs:
         return _joined_runs(runs, notes)
-    raise InputError(f"{listing(name for name, _ in parts)}: there are no runs")
+    raise InputError(f"{listing(name for name, _, _ in parts)}: there are no runs")
 
 
 def _joined_summaries(named: list[tuple[str, Summaries]]) -> Summaries:
@@ -65,21 +67,22 @@ def _joined_counts(named: list[tuple[str, Counts]]) -> Counts:
         raise InputError(f"{names}: {error}") from None
 
 
-def _fingerprint(runs: Iterable[Run]) -> bytes:
+def _fingerprint(part: list[Run] | Runs) -> bytes:
     """The same for the same runs, in whatever order."""
+    if isinstance(part, Runs):  # which has an order of its own
+        identities = pd.util.hash_pandas_object(part.table[INSTANCE].assign(label=part.identity.label))
+        arrays = [identities.to_numpy(), part.traces.lengths, part.traces.times, part.traces.values]
+        return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).digest()
     records = []
-    for run in runs:
+    for run in part:
         identity = f"{run} {run.suite} {run.label}".encode(errors="replace")
         records.append(identity + np.asarray(run.times).tobytes() + np.asarray(run.values).tobytes())
     return hashlib.sha256(b"".join(sorted(records))).digest()
 
 
-def _joined_runs(named: list[tuple[str, list[Run] | Runs]], notes: list[Note]) -> Runs:
-    if len(named) == 1:
-        [(_, only)] = named
-        return only if isinstance(only, Runs) else Runs(only)
+def _without_copies(named: list[tuple[str, list[Run] | Runs]], notes: list[Note]) -> list[list[Run] | Runs]:
     first_with: dict[bytes, str] = {}
-    runs: list[Run] = []
+    originals = []
     copies = []
     for name, part in named:
         fingerprint = _fingerprint(part)
@@ -87,7 +90,18 @@ def _joined_runs(named: list[tuple[str, list[Run] | Runs]], notes: list[Note]) -
             copies.append(f"{name} (as {first_with[fingerprint]})")
         else:
             first_with[fingerprint] = name
-            runs.extend(part)
+            originals.append(part)
     if copies:
         notes.append(Note("copied-runs", f"copies of the same runs are read once: {listing(copies, 2)}"))
-    return Runs(runs)
+    return originals
+
+
+def _joined_runs(named: list[tuple[str, list[Run] | Runs]], notes: list[Note]) -> Runs:
+    parts = _without_copies(named, notes) if len(named) > 1 else [part for _, part in named]
+    packed = [part for part in parts if isinstance(part, Runs)]
+    try:
+        if loose := [run for part in parts if isinstance(part, list) for run in part]:
+            packed.append(Runs(loose))
+        return packed[0] if len(packed) == 1 else repacked([unpacked(part) for part in packed])
+    except InputError as error:
+        raise InputError(f"{listing(dict.fromkeys(name for name, _ in named), 3)}: {error}") from None

@@ -1,29 +1,18 @@
-"""One reader for every source of results. It finds the files, and the formats read them."""
+"""One reader for every source of results. ``gathering`` reads the files, and ``assembling`` joins them."""
 
-import itertools
 import os
-import tempfile
 from collections.abc import Iterable, Mapping
-from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
 from benchlens.core.errors import InputError
-from benchlens.core.files import StrPath
-from benchlens.core.labels import natural
 from benchlens.core.notes import Note, warn
-from benchlens.io import formats
-from benchlens.io.containers import Unpacker
-from benchlens.io.formats.protocol import Candidate, Reading, Results
-from benchlens.io.joining import Named, has_results, join
-from benchlens.io.ledger import Ledger
+from benchlens.io.assembling import assemble
+from benchlens.io.formats.protocol import Results
+from benchlens.io.gathering import Readable, gather
 from benchlens.io.names import NamePattern
 from benchlens.io.numerals import DecimalMark
 from benchlens.io.options import Layout, Options, conditions, labels, several
-from benchlens.io.sources import Source
-
-Readable: TypeAlias = StrPath | pd.DataFrame | Results
 
 
 def read(
@@ -71,9 +60,10 @@ def read(
     decimal : {".", ","}, optional
         The decimal mark, where the numbers leave it open.
     where : mapping, optional
-        Column or role → the value or values to keep: ``{"indicator": "IGD", "dimension": [10, 30]}``.
+        Column, role or attribute of a log → the value or values to keep:
+        ``{"indicator": "IGD", "dimension": [10, 30]}``.
     ignore : str or list of str, optional
-        Columns to leave out. Rows that differ only in them are pooled.
+        Columns, or attributes of a log, to leave out. Results that differ only in them are pooled.
     set : mapping, optional
         Role → label, for all that is read: ``{"algorithm": "TPE", "dimension": 10}``.
     names : str, optional
@@ -145,68 +135,7 @@ def read(
     carried = [note for item in given if isinstance(item, Results) for note in item.notes]
     notes: list[Note] = []
     try:
-        data = join(_read_all(given, options, notes), notes)
+        data = assemble(gather(given, options, notes), options, notes)
     finally:
         warn(notes, known=carried)  # before an error too, which a note can explain
     return data.with_notes([*carried, *notes])
-
-
-def _read_all(given: list[Readable], options: Options, notes: list[Note]) -> list[Named]:
-    parts = []
-    paths = []
-    ledger = Ledger()
-    for number, item in enumerate(given, start=1):
-        if isinstance(item, Results):
-            parts.append(Named(f"source {number}", item))
-        elif isinstance(item, pd.DataFrame):
-            parts.append(Named(f"DataFrame {number}", formats.read_frame(item, options, notes, ledger)))
-        else:
-            paths.append(os.fspath(item))
-    # Logs number their runs as they are read. Going by name, the order of the arguments changes nothing.
-    places = itertools.count()
-    for path in sorted(paths, key=natural(paths).index):
-        parts += _read_source(Reading(Source.given(path), options, notes, places, ledger))
-    return parts
-
-
-def _read_source(reading: Reading) -> list[Named]:
-    """The results in a file, a folder or an archive."""
-    with tempfile.TemporaryDirectory(prefix="benchlens-") as scratch:
-        files = list(Unpacker(Path(scratch), reading.notes).files(reading.source))
-        reading.wrapper = _wrapper(reading.source, files)
-        parts = _read_files(files, reading)
-    if any(has_results(part) for _, part in parts):
-        reading.notes.extend(reading.remarks())
-        return parts
-    if reading.refusals:
-        raise reading.refusals[0]
-    raise InputError(f"{reading.source}: holds no results: no finished run in a log, and no table of results")
-
-
-def _wrapper(source: Source, files: list[Source]) -> str:
-    """The folder in which an archive has all its files; blank if it has none, or is no archive."""
-    if source.path.is_dir():
-        return ""
-    insides = [file.shown.removeprefix(source.shown).lstrip("/") for file in files]
-    tops = {inside.partition("/")[0] if "/" in inside else "" for inside in insides}
-    return tops.pop() if len(tops) == 1 else ""
-
-
-def _read_files(files: list[Source], reading: Reading) -> list[Named]:
-    """Give each file to the first format that matches it. A file of no format is left alone."""
-    asked_ending = reading.options.names.ending if reading.options.names else ""
-    waiting = []
-    for file in files:
-        in_pattern = bool(asked_ending) and file.path.suffix.lower() == asked_ending
-        waiting.append(Candidate(file, named=file == reading.source, in_pattern=in_pattern))
-    parts = []
-    for file_format in formats.FORMATS:
-        unmatched = []
-        for candidate in waiting:
-            if file_format.matches(candidate):
-                found = file_format.read(candidate.source, reading)
-                parts += [Named(candidate.source.shown, part) for part in found]
-            else:
-                unmatched.append(candidate)
-        waiting = unmatched
-    return parts

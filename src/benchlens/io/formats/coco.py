@@ -1,57 +1,112 @@
 """COCO's logs of the single-objective suites, in the old layout and the new."""
 
+import math
+import re
+
+import numpy as np
+
 from benchlens.core.errors import InputError
 from benchlens.core.notes import Note
 from benchlens.core.runs import Run
+from benchlens.core.traces import Trace
 from benchlens.io.formats import info
-from benchlens.io.formats.data_file import BBOB_FINAL_TARGET, DataFile
+from benchlens.io.formats.data_file import BBOB_FINAL_TARGET, DataFile, defined_part
+from benchlens.io.formats.log import AGAINST_DIRECTION, UNDEFINED_VALUES, Entry
 from benchlens.io.formats.protocol import Reading
 from benchlens.io.sources import Source
 
 _RUN_HEADER = b"%"
 _PRECISION = 2  # the column of the best precision so far, in both layouts
-_NO_TDAT = Note("no-tdat", "with no .tdat file, run lengths come from the index")
+_NOISY_FUNCTIONS = frozenset(str(number) for number in range(101, 131))
+_REFERENCE_HEADER = re.compile(rb"(?:%[^\n]*\n){0,5}?%[^\n]*algorithm type = best")
+_ROUND_TARGETS = frozenset(float(f"1e{power}") for power in range(-8, 9))
+
+_NO_TDAT = Note(
+    "no-tdat", "with no .tdat file, run lengths come from the index, and values lag between targets"
+)
+_RISING = Note(
+    AGAINST_DIRECTION,
+    "COCO's values are minimised, but here the best so far only rises; negate the values of a maximiser",
+)
 
 
-def read_runs(file: Source, batches: list[info.Batch], reading: Reading) -> list[Run]:
+def read_runs(file: Source, batches: list[info.Batch], reading: Reading) -> list[Entry]:
     """The runs in one data file, which the ``batches`` of an index list."""
-    suite = batches[0].fields.get("suite") or "bbob"
-    if "biobj" in suite:
-        raise InputError(
-            f"{batches[0].place}: the suite {suite} has two objectives, and benchlens handles one"
-        )
     data = DataFile(file, _RUN_HEADER)
+    if data.starts_with(_REFERENCE_HEADER):
+        raise InputError(
+            f"{data.source}: is COCO's artificial best algorithm, whose rows are expected running times and "
+            "not runs; give the archives of the algorithms themselves"
+        )
+    fields = batches[0].fields
     logged_runs = info.logged_runs(data, batches, reading)
-    lengths = _lengths(data, logged_runs, reading)
-    runs = []
-    for logged, length in zip(logged_runs, lengths, strict=True):
-        times, values = data.trace(logged.block, _PRECISION)
+    timed = _timed_file(data, logged_runs, reading)
+    time_columns = (0, 1) if _counts_constraints(data, fields) else (0,)
+
+    entries = []
+    rises = []
+    for logged in logged_runs:
+        trace = data.trace(logged.block, _PRECISION, time_columns)
+        rises.append(trace.values[-1] > trace.values[0])
+        if timed is not None and not timed.is_empty(logged.block):
+            trace = _merged(trace, timed.trace(logged.block, _PRECISION, time_columns))
+        length = max(trace.times[-1], logged.evaluations) if timed is None else trace.times[-1]
+        defined = defined_part(trace, maximize=False)
+        if defined is not trace:
+            reading.remark(UNDEFINED_VALUES, data.source)
         run = Run(
             algorithm=logged.fields["algId"],
-            suite=suite,
+            suite=_suite(fields),
             function=logged.fields["funcId"],
             dimension=int(logged.fields["DIM"]),
             instance=logged.instance,
             repetition=next(reading.places),
-            times=times,
-            values=values,
-            evaluations=max(times[-1], length),
+            times=defined.times,
+            values=defined.values,
+            evaluations=length,
             final_target=BBOB_FINAL_TARGET,
         )
-        runs.append(run)
-    return runs
+        entries.append(Entry(run, logged.attributes, {}))
+    if rises and all(rises):
+        reading.remark(_RISING, data.source)
+    return entries
 
 
-def _lengths(data: DataFile, logged_runs: list[info.Logged], reading: Reading) -> list[int]:
-    """How long each run went on. The ``.dat`` file can end at its last improvement, unlike the ``.tdat``."""
+def _suite(fields: dict[str, str]) -> str:
+    """Old logs name no suite. There were two then, whose functions have different numbers."""
+    return fields.get("suite") or ("bbob-noisy" if fields["funcId"] in _NOISY_FUNCTIONS else "bbob")
+
+
+def _counts_constraints(data: DataFile, fields: dict[str, str]) -> bool:
+    """Whether the second column counts constraint evaluations, which cocopp adds to the running time."""
+    has_new_layout = fields.get("data_format", "").startswith("bbob-new")
+    return b"g evaluations" in data.header or (has_new_layout and "constrained" in _suite(fields))
+
+
+def _timed_file(data: DataFile, logged_runs: list[info.Logged], reading: Reading) -> DataFile | None:
+    """The ``.tdat`` file, which has the values at fixed budgets, and goes on to each run's end."""
     path = data.source.path.with_suffix(".tdat")
     if not path.is_file():
         reading.remark(_NO_TDAT, data.source)
-        return [logged.evaluations for logged in logged_runs]
-    shown = data.source.shown.removesuffix("dat") + "tdat"
-    timed = DataFile(Source(path, shown), _RUN_HEADER)
+        return None
+    timed = DataFile(Source(path, data.source.shown.removesuffix("dat") + "tdat"), _RUN_HEADER)
     if any(logged.block >= len(timed) for logged in logged_runs):
         raise InputError(
             f"{timed.last_place()}: ends after {len(timed)} of {len(data)} runs; the file is truncated"
         )
-    return [timed.last_evaluation(logged.block) for logged in logged_runs]
+    return timed
+
+
+def _merged(at_targets: Trace, at_budgets: Trace) -> Trace:
+    """The rows of both files in one trace, which hits COCO's targets when the ``.dat`` file says so.
+
+    A ``.tdat`` value can be printed as 10 exactly when the logger did not find it below 10. So such a value
+    is raised to the next float. Where the target was hit, the ``.dat`` file has a row that says so.
+    """
+    timed_values = at_budgets.values
+    for target in _ROUND_TARGETS.intersection(timed_values.tolist()):
+        timed_values = np.where(timed_values == target, math.nextafter(target, math.inf), timed_values)
+    times = np.concatenate([at_targets.times, at_budgets.times])
+    values = np.concatenate([at_targets.values, timed_values])
+    order = times.argsort(kind="stable")
+    return Trace(times[order], values[order])

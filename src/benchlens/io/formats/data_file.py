@@ -2,6 +2,7 @@
 
 import codecs
 import math
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,9 @@ from benchlens.io.sources import Source
 BBOB_FINAL_TARGET = 1e-8
 _LOGGED_AS_PRECISION = ("bbob", "sbox", "ma-bbob", "cec2013", "cec2022")
 _MAX_EVALUATIONS = 1e18  # fits in 64 bits
+# How C prints on Windows, and ioh's word for a value that is infinite either way.
+_INFINITY = re.compile(rb"(?P<sign>[-+]?)1\.#INF0*(e\+0+)?")
+_NOT_A_NUMBER = re.compile(rb"None|[-+]?(1\.#(IND|[QS]NAN)0*(e\+0+)?|nan\(\w*\))")
 
 
 def final_target(suite: str, maximize: bool) -> float:
@@ -20,11 +24,34 @@ def final_target(suite: str, maximize: bool) -> float:
     return BBOB_FINAL_TARGET if suite in _LOGGED_AS_PRECISION and not maximize else math.nan
 
 
+def defined_part(trace: Trace, maximize: bool) -> Trace:
+    """A trace without its NaN values. If it has no other, the run ends with the worst value there is."""
+    is_undefined = np.isnan(trace.values)
+    if not is_undefined.any():
+        return trace
+    if is_undefined.all():
+        return Trace(trace.times[-1:], np.array([-math.inf if maximize else math.inf]))
+    return Trace(trace.times[~is_undefined], trace.values[~is_undefined])
+
+
 class _Block(NamedTuple):
     """The byte offsets between which the rows of one run lie."""
 
     start: int
     end: int
+
+
+def _number(field: bytes) -> float:
+    if infinity := _INFINITY.fullmatch(field):
+        return -math.inf if infinity["sign"] == b"-" else math.inf
+    return math.nan if _NOT_A_NUMBER.fullmatch(field) else float(field)
+
+
+def _numbers(rows: list[list[bytes]], column: int) -> np.ndarray:
+    try:
+        return np.array([float(row[column]) for row in rows])
+    except ValueError:
+        return np.array([_number(row[column]) for row in rows])
 
 
 def _digits_after_point(number: bytes) -> int:
@@ -95,57 +122,48 @@ class DataFile:
         """The file and its last line, for a message."""
         return self._place(len(self._data) - 1)
 
+    def starts_with(self, pattern: re.Pattern[bytes]) -> bool:
+        """Whether the file's start matches a pattern."""
+        return pattern.match(self._data) is not None
+
     def is_empty(self, block: int) -> bool:
         """Whether a block has no rows."""
         start, end = self._blocks[block]
         return not self._data[start:end].strip()
 
-    def trace(self, block: int, column: int) -> Trace:
-        """A block's evaluations, and one of its columns."""
+    def trace(self, block: int, column: int, time_columns: tuple[int, ...] = (0,)) -> Trace:
+        """A block's evaluations, which are the sum of the ``time_columns``, and a later column's values."""
         start, end = self._blocks[block]
-        rows = [line.split(None, column + 1) for line in self._data[start:end].split(b"\n")]
+        # Most of a row is the point, which is never split into its fields.
+        rows = [row for line in self._data[start:end].split(b"\n") if (row := line.split(None, column + 1))]
         try:
-            times, values = np.array([(float(row[0]), float(row[column])) for row in rows if row]).T
+            values = _numbers(rows, column)
+            times = _numbers(rows, time_columns[0])
+            for other in time_columns[1:]:
+                times += _numbers(rows, other)
+            in_order = times[0] >= 0 and times[-1] < _MAX_EVALUATIONS and (times[1:] >= times[:-1]).all()
         except (ValueError, IndexError):
-            raise self._fault(block, column) from None
-        in_order = times[0] >= 0 and times[-1] < _MAX_EVALUATIONS and (times[1:] >= times[:-1]).all()
-        if not in_order or np.isnan(values).any():
-            raise self._fault(block, column)
+            in_order = False
+        if not in_order:
+            raise self._fault(block, column, time_columns)
         return Trace(times.astype(np.int64), values)
 
-    def _fault(self, block: int, column: int) -> InputError:
+    def _fault(self, block: int, column: int, time_columns: tuple[int, ...]) -> InputError:
         """Go through a block that could not be read, row by row, to name the line."""
         offset, end = self._blocks[block]
         previous_time = 0.0
         for line in self._data[offset:end].split(b"\n"):
             if row := line.split():
                 try:
-                    time = float(row[0])
-                    value = float(row[column])
+                    time = sum(float(row[position]) for position in time_columns)
+                    _number(row[column])
                 except (ValueError, IndexError):
                     text = line[:60].decode(errors="replace")
                     cause = f"{text!r} is not a row of numbers; the file is damaged"
                     return InputError(f"{self._place(offset)}: {cause}")
-                if not previous_time <= time < _MAX_EVALUATIONS or math.isnan(value):
-                    cause = "the evaluations go backwards, or the value is not a number"
+                if not previous_time <= time < _MAX_EVALUATIONS:
+                    cause = "the evaluations go backwards, or are not a count; the file is damaged"
                     return InputError(f"{self._place(offset)}: {cause}")
                 previous_time = time
             offset += len(line) + 1
         return InputError(f"{self._place(end - 1)}: a run has no rows; the file is truncated or damaged")
-
-    def last_evaluation(self, block: int) -> int:
-        """The first number of a block's last row, without parsing the rest; 0 if it has no rows."""
-        start, end = self._blocks[block]
-        while end > start and self._data[end - 1] in b" \t\r\n":
-            end -= 1
-        if end == start:
-            return 0
-        row_start = max(self._data.rfind(b"\n", start, end) + 1, start)
-        try:
-            time = float(self._data[row_start:end].split(None, 1)[0])
-        except (ValueError, IndexError):
-            time = math.nan
-        if not 0 <= time < _MAX_EVALUATIONS:
-            place = self._place(row_start)
-            raise InputError(f"{place}: the row does not start with an evaluation count; the file is damaged")
-        return int(time)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from benchlens.core.errors import InputError
 from benchlens.core.notes import Note
 from benchlens.io.formats.data_file import DataFile
+from benchlens.io.formats.log import INFO
 from benchlens.io.formats.protocol import Reading
 from benchlens.io.sources import Source
 from benchlens.io.text import read_text
@@ -20,7 +21,14 @@ _FIELD = re.compile(
     """,
     re.VERBOSE,
 )
-_RUN = re.compile(r"(?P<instance>\d{1,18})(?::\s*(?P<evaluations>\d{1,18})\s*\|\s*[-+.\w#]+)?")
+_RUN = re.compile(r"(?P<instance>\d{1,18})(?::\s*(?P<evaluations>\d{1,18})\s*\|\s*[-+.\w#()]+(?:;.*)?)?")
+_HEADER_START = re.compile(r"(?:suite|funcId)\s*=")
+_TWO_OBJECTIVES = re.compile(r"suite\s*=\s*'[^']*biobj|indicator\s*=\s*'hyp'")
+# The fields that describe the problem or the logger. Any other describes the algorithm.
+_USUAL_FIELD = re.compile(
+    "suite|funcId|funcName|DIM|Precision|algId|algInfo|maximization|coco_version|logger|data_format",
+    re.IGNORECASE,
+)
 _LONGEST_HEADER = 10_000
 
 _UNFINISHED = Note("unfinished-runs", "unfinished runs count as far as they got")
@@ -36,11 +44,13 @@ class Listed(NamedTuple):
 
 @dataclass(frozen=True)
 class Batch:
-    """One line that names a data file and its runs, with the ``fields`` of the header above it."""
+    """One ``line`` that names a data file and its runs, with the ``fields`` of the header above it."""
 
     fields: dict[str, str]
-    file: Source
+    attributes: dict[str, str]
+    path: str
     runs: list[Listed]
+    line: int
     place: str
 
 
@@ -49,6 +59,7 @@ class Logged(NamedTuple):
 
     block: int
     fields: dict[str, str]
+    attributes: dict[str, str]
     instance: str
     evaluations: int
 
@@ -57,11 +68,21 @@ def _header_fields(line: str, place: str) -> dict[str, str]:
     fields = {}
     for match in _FIELD.finditer(line[:_LONGEST_HEADER]):
         fields[match["name"]] = match["single"] or match["double"] or match["bare"] or ""
-    if absent := [name for name in ("funcId", "DIM", "algId") if not fields.get(name)]:
+    absent = [name for name in ("funcId", "DIM") if not fields.get(name)]
+    if "algId" not in fields:  # it may be blank
+        absent.append("algId")
+    if absent:
         raise InputError(f"{place}: the header has no {' or '.join(absent)}")
     if not re.fullmatch(r"[0-9]{1,9}", fields["DIM"]):
         raise InputError(f"{place}: the dimension {fields['DIM']!r} is not a whole number")
     return fields
+
+
+def _attributes(fields: dict[str, str], comment: str) -> dict[str, str]:
+    """What a header and the comment below it say of the algorithm."""
+    attributes = {name: value for name, value in fields.items() if not _USUAL_FIELD.fullmatch(name)}
+    attributes[INFO] = fields.get("algInfo") or comment
+    return {name: value for name, value in attributes.items() if value}
 
 
 def _listed(item: str, place: str) -> Listed:
@@ -75,17 +96,39 @@ def _listed(item: str, place: str) -> Listed:
     return Listed(instance, evaluations)
 
 
-def batches(index: Source, notes: list[Note]) -> Iterator[Batch]:
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers.
+
+    An index ends without a line break, so where two were joined, a header follows a list of runs.
+    """
+    for number, whole_line in enumerate(text.split("\n"), start=1):
+        line = whole_line.strip()
+        header = None if line.startswith("%") else _HEADER_START.search(line)
+        if header and "dat," in line[: header.start()]:
+            yield number, line[: header.start()]
+            yield number, line[header.start() :]
+        elif line:
+            yield number, line
+
+
+def batches(index: Source, reading: Reading) -> Iterator[Batch]:
     """The batches of runs that an index lists, in its order."""
     fields: dict[str, str] = {}
+    comment = ""
     awaiting_data: int | None = 1  # the line of a header that no data file has followed yet
-    for number, text in enumerate(read_text(index, notes).split("\n"), start=1):
-        line = text.strip()
-        if not line or line.startswith("%"):
+    for number, line in _lines(read_text(index, reading.notes, reading.options.encoding)):
+        if line.startswith("%"):
+            comment = line.lstrip("% ")
             continue
         place = f"{index}, line {number}"
+        if _TWO_OBJECTIVES.search(line):
+            raise InputError(
+                f"{place}: the log is multi-objective (bbob-biobj), and benchlens handles one objective; "
+                "give a table of each run's indicator instead"
+            )
         if "funcId" in line and "=" in line:
             fields = _header_fields(line, place)
+            comment = ""
             awaiting_data = number
             continue
         path, *items = (part.strip() for part in line.rstrip(", ").split(","))
@@ -95,7 +138,7 @@ def batches(index: Source, notes: list[Note]) -> Iterator[Batch]:
             )
         runs = [_listed(item, place) for item in items]
         awaiting_data = None
-        yield Batch(fields, index.beside(path, number), runs, place)
+        yield Batch(fields, _attributes(fields, comment), path, runs, number, place)
     if awaiting_data is not None:
         raise InputError(
             f"{index}, line {awaiting_data}: no data file is listed; the file is truncated or damaged"
@@ -132,5 +175,5 @@ def logged_runs(data: DataFile, file_batches: list[Batch], reading: Reading) -> 
                 reading.remark(_EMPTY, batch.place)
                 continue
             reading.remark(_UNFINISHED, batch.place)
-        logged.append(Logged(block, batch.fields, run.instance, run.evaluations or 0))
+        logged.append(Logged(block, batch.fields, batch.attributes, run.instance, run.evaluations or 0))
     return logged

@@ -1,7 +1,7 @@
 """Logs with an ``.info`` index. COCO and the legacy IOHprofiler share the index, and differ in their data."""
 
-from benchlens.core.runs import Run
 from benchlens.io.formats import coco, info, ioh_legacy
+from benchlens.io.formats.log import Entry, Log
 from benchlens.io.formats.protocol import Candidate, Part, Reading
 from benchlens.io.sources import Source
 
@@ -17,13 +17,13 @@ def read(file: Source, reading: Reading) -> list[Part]:
     """The runs in all the data files of an index."""
     reading.has_logs = True
     by_file: dict[Source, list[info.Batch]] = {}
-    for batch in info.batches(file, reading.notes):  # a file that was appended to is listed for each batch
-        by_file.setdefault(batch.file, []).append(batch)
-    runs: list[Run] = []
+    for batch in info.batches(file, reading):  # a file that was appended to is listed for each batch
+        with reading.collecting_damage():
+            by_file.setdefault(file.beside(batch.path, batch.line), []).append(batch)
+    entries: list[Entry] = []
     for data_file, batches in by_file.items():
         reading.indexed.add(data_file.path)
-        if ioh_legacy.is_data_file(data_file):
-            runs += ioh_legacy.read_runs(data_file, batches, reading)
-        else:
-            runs += coco.read_runs(data_file, batches, reading)
-    return [runs]
+        with reading.collecting_damage():
+            layout = ioh_legacy if ioh_legacy.is_data_file(data_file) else coco
+            entries += layout.read_runs(data_file, batches, reading)
+    return [Log(entries, reading.folder_of(file))]

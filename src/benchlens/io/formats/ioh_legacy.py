@@ -3,16 +3,24 @@
 import re
 
 from benchlens.core.errors import InputError
+from benchlens.core.notes import Note
 from benchlens.core.runs import Run
 from benchlens.core.traces import Trace
 from benchlens.io.formats import info
-from benchlens.io.formats.data_file import DataFile, final_target
+from benchlens.io.formats.data_file import DataFile, defined_part, final_target
+from benchlens.io.formats.log import AGAINST_DIRECTION, UNDEFINED_VALUES, Entry
 from benchlens.io.formats.protocol import Reading
+from benchlens.io.options import Undecided
 from benchlens.io.sources import Source
 
 _RUN_HEADER = b'"function evaluation"'
 _BEST_SO_FAR = b"best-so-far f(x)"
 _SUITE_IS_MAXIMISED = {"pbo": True, "bbob": False}
+_FLAGS = {"T": True, "1": True, "F": False, "0": False}
+_AGAINST_THE_FLAG = Note(
+    AGAINST_DIRECTION,
+    "the best so far moves against the index's maximization flag, so the direction is taken from the runs",
+)
 
 
 def is_data_file(file: Source) -> bool:
@@ -20,7 +28,7 @@ def is_data_file(file: Source) -> bool:
     return file.head(8).lstrip().startswith(b'"')
 
 
-def read_runs(file: Source, batches: list[info.Batch], reading: Reading) -> list[Run]:
+def read_runs(file: Source, batches: list[info.Batch], reading: Reading) -> list[Entry]:
     """The runs in one data file, which the ``batches`` of an index list."""
     data = DataFile(file, _RUN_HEADER)
     columns = re.findall(rb'"([^"]*)"', data.header)
@@ -29,16 +37,15 @@ def read_runs(file: Source, batches: list[info.Batch], reading: Reading) -> list
     logged_runs = info.logged_runs(data, batches, reading)
     traces = [data.trace(logged.block, columns.index(_BEST_SO_FAR)) for logged in logged_runs]
 
-    fields = batches[0].fields
+    fields = {name.lower(): value for name, value in batches[0].fields.items()}
     suite = fields.get("suite", "").lower()
-    maximize = _direction(traces, fields.get("maximization", ""), suite, reading.options.maximize)
-    if maximize is None:
-        raise InputError(
-            f"{file}: no run improves, so its direction is unknown; "
-            "give --maximize or --minimize (maximize= in Python)"
-        )
-    return [
-        Run(
+    maximize = _direction(file, traces, fields.get("maximization", ""), suite, reading)
+    entries = []
+    for logged, trace in zip(logged_runs, traces, strict=True):
+        defined = defined_part(trace, maximize)
+        if defined is not trace:
+            reading.remark(UNDEFINED_VALUES, file)
+        run = Run(
             algorithm=logged.fields["algId"],
             suite=suite,
             function=logged.fields["funcId"],
@@ -46,21 +53,29 @@ def read_runs(file: Source, batches: list[info.Batch], reading: Reading) -> list
             instance=logged.instance,
             repetition=next(reading.places),
             maximize=maximize,
-            times=trace.times,
-            values=trace.values,
+            times=defined.times,
+            values=defined.values,
             evaluations=max(trace.times[-1], logged.evaluations),
             final_target=final_target(suite, maximize),
         )
-        for logged, trace in zip(logged_runs, traces, strict=True)
-    ]
+        entries.append(Entry(run, logged.attributes, {}))
+    return entries
 
 
-def _direction(traces: list[Trace], stated: str, suite: str, given: bool | None) -> bool | None:
+def _direction(file: Source, traces: list[Trace], flag: str, suite: str, reading: Reading) -> bool:
     """Whether higher is better, from the first that says: the runs, the index, the suite, the user."""
+    stated = _FLAGS.get(flag[:1].upper())
     rising = sum(trace.values[-1] > trace.values[0] for trace in traces)
     falling = sum(trace.values[-1] < trace.values[0] for trace in traces)
     if rising != falling:
-        return bool(rising > falling)
-    if stated.upper().startswith(("T", "F")):
-        return stated.upper().startswith("T")
-    return _SUITE_IS_MAXIMISED.get(suite, given)
+        shown = bool(rising > falling)
+        if stated not in (None, shown):
+            reading.remark(_AGAINST_THE_FLAG, file)
+        return shown
+    for maximize in (stated, _SUITE_IS_MAXIMISED.get(suite), reading.options.maximize):
+        if maximize is not None:
+            return maximize
+    raise Undecided(
+        f"{file}: no run improves, so its direction is unknown; "
+        "give --maximize or --minimize (maximize= in Python)"
+    )

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -12,12 +13,13 @@ from benchlens.core.errors import InputError, listing
 from benchlens.core.notes import Note
 from benchlens.core.runs import Run, Runs
 from benchlens.core.summaries import Summaries
+from benchlens.io.formats.log import Log
 from benchlens.io.ledger import Ledger
-from benchlens.io.options import Options
+from benchlens.io.options import Options, Undecided
 from benchlens.io.sources import Source
 
 Results: TypeAlias = Runs | Counts | Summaries
-Part: TypeAlias = list[Run] | Results  # the results in a file, or in one sheet of it
+Part: TypeAlias = list[Run] | Log | Results  # the results in a file, or in one sheet of it
 
 _SPLIT_NAME = "names can be split in several ways, and the earlier role takes more"
 
@@ -43,7 +45,10 @@ class Candidate:
     @cached_property
     def head(self) -> bytes:
         """The start of the content, without a byte-order mark or white space before it."""
-        return self.source.head(4096).removeprefix(codecs.BOM_UTF8).lstrip()
+        try:
+            return self.source.head(4096).removeprefix(codecs.BOM_UTF8).lstrip()
+        except OSError as error:
+            raise InputError(f"{self.source}: cannot be read ({error.strerror})") from error
 
 
 @dataclass
@@ -70,6 +75,10 @@ class Reading:
         The data files that those indexes refer to.
     refusals : list of InputError
         Why files were passed over. If the source holds no results, the first is the error.
+    damage : list of InputError
+        Why files could not be read. The reader raises the first, unless the user lets it go on.
+    unfit : list of Source
+        The files, other than tables, that are not read because they do not fit ``--names``.
     """
 
     source: Source
@@ -81,7 +90,19 @@ class Reading:
     has_logs: bool = False
     indexed: set[Path] = field(default_factory=set)
     refusals: list[InputError] = field(default_factory=list)
+    damage: list[InputError] = field(default_factory=list)
+    unfit: list[Source] = field(default_factory=list)
     _remarks: dict[Note, list[object]] = field(default_factory=dict)
+
+    @contextmanager
+    def collecting_damage(self) -> Iterator[None]:
+        """Record the error of a file that cannot be read, and go on after the block."""
+        try:
+            yield
+        except Undecided:
+            raise
+        except InputError as error:
+            self.damage.append(error)
 
     def stated(self, file: Source) -> dict[str, str] | None:
         """The roles that ``--set`` and ``--names`` give a file; None if its path does not fit the pattern."""
@@ -97,9 +118,18 @@ class Reading:
             self.remark(Note("split-name", _SPLIT_NAME), f"{file} is {taken}")
         return {**self.options.stated, **found}
 
+    def folder_of(self, file: Source) -> tuple[str, ...]:
+        """The parts of the path to a file's folder, through any archives."""
+        above, inside = self._path_parts(file)
+        return (*above, *inside[:-1])
+
+    @cached_property
+    def _source_parts(self) -> tuple[str, ...]:
+        return self.source.path.resolve().parts[1:]
+
     def _path_parts(self, file: Source) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """A file's path: the parts above the source's content, and those inside it."""
-        source = self.source.path.resolve().parts[1:]
+        source = self._source_parts
         inside = PurePosixPath(file.shown.removeprefix(self.source.shown.rstrip("/")).lstrip("/")).parts
         if not inside:  # the source is the file
             return source[:-1], (self.source.path.name,)
@@ -109,7 +139,9 @@ class Reading:
 
     def remark(self, note: Note, place: object) -> None:
         """Record a note that can apply to hundreds of places, so that it is made once."""
-        self._remarks.setdefault(note, []).append(place)
+        places = self._remarks.setdefault(note, [])
+        if places[-1:] != [place]:
+            places.append(place)
 
     def remarks(self) -> list[Note]:
         """Each kind of remark, with its first place and the number of the others."""

@@ -1,0 +1,206 @@
+"""From the user's sources to the results in each of their files."""
+
+import itertools
+import os
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias
+
+import pandas as pd
+from tqdm import tqdm
+
+from benchlens.core.errors import InputError, listing
+from benchlens.core.files import StrPath
+from benchlens.core.labels import natural
+from benchlens.core.notes import Note
+from benchlens.io import formats
+from benchlens.io.containers import Unpacker
+from benchlens.io.formats import table, unindexed
+from benchlens.io.formats.protocol import Candidate, Format, Reading, Results
+from benchlens.io.joining import Named, has_results
+from benchlens.io.ledger import Ledger
+from benchlens.io.options import Options, Undecided
+from benchlens.io.relabelling import with_roles
+from benchlens.io.sources import Source
+
+Readable: TypeAlias = StrPath | pd.DataFrame | Results
+
+_SECONDS_BEFORE_PROGRESS = 2.0
+_SKIP = "--skip-damaged (skip_damaged= in Python)"
+
+
+@dataclass
+class Gathered:
+    """What the sources gave.
+
+    Attributes
+    ----------
+    parts : list of Named
+        The results. None is empty.
+    emptied : list of InputError
+        Why ``--where`` or ``--names`` left nothing of a source. It is an error only if nothing else is left.
+    damage : list of InputError
+        Why files could not be read.
+    """
+
+    parts: list[Named] = field(default_factory=list)
+    emptied: list[InputError] = field(default_factory=list)
+    damage: list[InputError] = field(default_factory=list)
+
+
+def gather(given: list[Readable], options: Options, notes: list[Note]) -> Gathered:
+    """Read every source. A file that cannot be read is an error, unless the user lets it be skipped."""
+    gathered = Gathered()
+    paths = []
+    ledger = Ledger()
+    for number, item in enumerate(given, start=1):
+        if isinstance(item, Results):
+            name = f"source {number}"
+            gathered.parts.append(Named(name, with_roles(item, options.stated, name)))
+        elif isinstance(item, pd.DataFrame):
+            _read_frame(item, f"DataFrame {number}", options, notes, ledger, gathered)
+        else:
+            paths.append(os.fspath(item))
+    if options.names and not paths:
+        raise InputError("names= takes roles from a file's path, and no source has one; use set= instead")
+
+    # Logs number their runs as they are read. Going by name, the order of the arguments changes nothing.
+    places = itertools.count()
+    place_by_name = {path: place for place, path in enumerate(natural(paths))}
+    for path in _with_progress(sorted(paths, key=place_by_name.__getitem__), "source"):
+        _read_source(Reading(Source.given(path), options, notes, places, ledger), gathered)
+    _settle_damage(gathered, options, notes)
+    return gathered
+
+
+def _with_progress(items: list, unit: str) -> tqdm:
+    """A bar on standard error, if that is a terminal and the items take a while."""
+    hidden = True if len(items) < 2 else None  # None leaves it to the terminal
+    return tqdm(items, desc="reading", unit=unit, delay=_SECONDS_BEFORE_PROGRESS, disable=hidden, leave=False)
+
+
+def _read_frame(
+    frame: pd.DataFrame, name: str, options: Options, notes: list[Note], ledger: Ledger, gathered: Gathered
+) -> None:
+    part = formats.read_frame(frame, options, notes, ledger)
+    if has_results(part):
+        gathered.parts.append(Named(name, part, is_table=True))
+    else:
+        gathered.emptied.append(Undecided(f"{name}: there are no runs"))
+
+
+def _read_source(reading: Reading, gathered: Gathered) -> None:
+    """Add the results in a file, a folder or an archive."""
+    source = reading.source
+    if not source.path.exists():  # a slip of the pen, which is never skipped
+        raise InputError(f"{source}: no such file or folder")
+    parts = []
+    with tempfile.TemporaryDirectory(prefix="benchlens-") as scratch, reading.collecting_damage():
+        unpacker = Unpacker(Path(scratch), reading.notes, reading.options.skip_damaged)
+        files = list(unpacker.files(source))
+        reading.wrapper = _wrapper(source, files)
+        parts = [named for named in _read_files(files, reading) if has_results(named.part)]
+
+    gathered.parts += parts
+    gathered.damage += reading.damage
+    if parts:
+        reading.notes.extend(reading.remarks())
+    elif not reading.damage:
+        _explain_empty_source(reading, gathered)
+    if reading.unfit:
+        reading.notes.append(Note("name-does-not-fit", f"{_unfit(reading)}; what does not fit is not read"))
+
+
+def _explain_empty_source(reading: Reading, gathered: Gathered) -> None:
+    options = reading.options
+    undecided = [refusal for refusal in reading.refusals if isinstance(refusal, Undecided)]
+    if undecided and not (options.where or options.names):
+        raise undecided[0]
+    if reading.unfit:
+        gathered.emptied.append(Undecided(_unfit(reading)))
+    elif undecided:
+        gathered.emptied.append(undecided[0])
+        reading.notes.extend(reading.remarks())
+    elif reading.refusals:
+        gathered.damage.append(reading.refusals[0])
+    else:
+        cause = "holds no results: no finished run in a log, and no table of results"
+        gathered.damage.append(InputError(f"{reading.source}: {cause}"))
+
+
+def _unfit(reading: Reading) -> str:
+    assert reading.options.names is not None
+    pattern = reading.options.names.text
+    return f"the pattern {pattern!r} of --names (names= in Python) does not fit {listing(reading.unfit, 2)}"
+
+
+def _settle_damage(gathered: Gathered, options: Options, notes: list[Note]) -> None:
+    if not gathered.damage:
+        return
+    first, *others = gathered.damage
+    if not gathered.parts:  # skipping is no remedy
+        raise first
+    if options.skip_damaged:
+        notes += [Note("damaged-file", f"{error}; it is not read") for error in gathered.damage]
+    elif others:
+        raise InputError(f"{first}; go on without it and {len(others):,} more with {_SKIP}") from first
+    else:
+        raise InputError(f"{first}; go on without it with {_SKIP}") from first
+
+
+def _wrapper(source: Source, files: list[Source]) -> str:
+    """The folder in which an archive has all its files; blank if it has none, or is no archive."""
+    if source.path.is_dir():
+        return ""
+    insides = [file.shown.removeprefix(source.shown).lstrip("/") for file in files]
+    tops = {inside.partition("/")[0] if "/" in inside else "" for inside in insides}
+    return tops.pop() if len(tops) == 1 else ""
+
+
+def _read_files(files: list[Source], reading: Reading) -> list[Named]:
+    """Give each file to the first format that matches it. A file of no format is left alone."""
+    asked_ending = reading.options.names.ending if reading.options.names else ""
+    waiting = []
+    for file in files:
+        in_pattern = bool(asked_ending) and file.path.suffix.lower() == asked_ending
+        named = file.shown == reading.source.shown  # its path is another if it was compressed
+        waiting.append(Candidate(file, named=named, in_pattern=in_pattern))
+
+    parts = []
+    for file_format in formats.FORMATS:
+        matched, waiting = _sorted_out(waiting, file_format, reading)
+        for file in _with_progress(matched, "file"):
+            with reading.collecting_damage():
+                parts += _read_file(file, file_format, reading)
+        if matched and reading.indexed:  # those have been read through their index
+            waiting = [candidate for candidate in waiting if candidate.source.path not in reading.indexed]
+    return parts
+
+
+def _sorted_out(
+    waiting: list[Candidate], file_format: Format, reading: Reading
+) -> tuple[list[Source], list[Candidate]]:
+    """The files that a format matches, and those that wait for another."""
+    matched = []
+    unmatched = []
+    for candidate in waiting:
+        try:
+            if file_format.matches(candidate):
+                matched.append(candidate.source)
+            else:
+                unmatched.append(candidate)
+        except InputError as error:
+            reading.damage.append(error)
+    return matched, unmatched
+
+
+def _read_file(file: Source, file_format: Format, reading: Reading) -> list[Named]:
+    if file_format is table:  # it needs the stated roles to find its header, and so applies them itself
+        return [Named(file.shown, part, is_table=True) for part in file_format.read(file, reading)]
+    stated = reading.stated(file)
+    if stated is None and file_format is not unindexed:  # a pattern describes the index, not its data files
+        reading.unfit.append(file)
+        return []
+    found = file_format.read(file, reading)
+    return [Named(file.shown, with_roles(part, stated or {}, file.shown)) for part in found]
