@@ -8,7 +8,7 @@ from .core.scores import Scores
 from .core.summaries import Summaries
 from .dominance import cumulative_difference
 from .io import read
-from .measures import area_under_ecdf, count_successes, ecdf, score, summarize
+from .measures import area_under_ecdf, count_successes, describe, ecdf, score, summarize
 
 __version__: str
 
@@ -26,6 +26,7 @@ __all__ = [
     "count_successes",
     "cumulative_difference",
     "datasets",
+    "describe",
     "dominance",
     "ecdf",
     "experiments",

@@ -1,14 +1,12 @@
 """Say whether A is better than B, from two files of values or from logs."""
 
 import argparse
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from benchlens.cli import options
 
 if TYPE_CHECKING:
-    import numpy as np
-
+    from benchlens.cli.samples import Samples
     from benchlens.dominance import CumulativeDifference, SecondOrder
 
 
@@ -61,22 +59,23 @@ def _execute_first_order(args: argparse.Namespace) -> None:
     settings = {"confidence": args.confidence, "band": args.band, "rng": args.seed}
     if args.algorithms:
         first, second = args.algorithms
-        result = compare_runs(options.read_runs(args), first, second, **_selection(args), **settings)
+        runs = options.read_runs(args)
+        notes = list(runs.notes)
+        result = compare_runs(runs, first, second, **_selection(args), **settings)
     else:
-        a, b = _read_files(args)
-        result = cumulative_difference(
-            a, b, maximize=bool(args.maximize), names=_names(*args.paths), **settings
-        )
+        a, b, names, notes = _read_files(args)
+        result = cumulative_difference(a, b, maximize=bool(args.maximize), names=names, **settings)
     if args.plot:
         from benchlens.report.figures import save_comparison
 
         save_comparison(result, args.plot)
     if args.format == "json":
-        options.print_json(_fields(result))
+        options.print_json(_fields(result) | options.direction_field(notes))
     elif args.format == "csv":
-        options.print_table(pd.DataFrame([_fields(result)]), "csv")
+        options.print_table(pd.DataFrame([_fields(result)]), "csv", notes)
     else:
         print(result)
+        options.print_direction(notes)
 
 
 def _execute_second_order(args: argparse.Namespace) -> None:
@@ -91,10 +90,12 @@ def _execute_second_order(args: argparse.Namespace) -> None:
     }
     if args.algorithms:
         first, second = args.algorithms
-        result = compare_second_order(options.read_runs(args), first, second, **_selection(args), **settings)
+        runs = options.read_runs(args)
+        notes = list(runs.notes)
+        result = compare_second_order(runs, first, second, **_selection(args), **settings)
     else:
-        a, b = _read_files(args)
-        result = second_order(a, b, maximize=bool(args.maximize), names=_names(*args.paths), **settings)
+        a, b, names, notes = _read_files(args)
+        result = second_order(a, b, maximize=bool(args.maximize), names=names, **settings)
     if args.plot:
         from benchlens.report.risk import save_second_order
 
@@ -103,11 +104,14 @@ def _execute_second_order(args: argparse.Namespace) -> None:
     fields = _second_order_fields(result)
     best_of = result.best_of.rename(columns={"a": "a_best", "b": "b_best"}).reset_index()
     if args.format == "json":
-        options.print_json({**fields, "best_of": best_of.to_dict("records")})
+        options.print_json(
+            {**fields, "best_of": best_of.to_dict("records"), **options.direction_field(notes)}
+        )
     elif args.format == "csv":
-        options.print_table(best_of.assign(**fields), "csv")
+        options.print_table(best_of.assign(**fields), "csv", notes)
     else:
         print(result)
+        options.print_direction(notes)
 
 
 def _selection(args: argparse.Namespace) -> dict[str, Any]:
@@ -115,23 +119,15 @@ def _selection(args: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in ("function", "dimension", "budget", "target")}
 
 
-def _read_files(args: argparse.Namespace) -> "list[np.ndarray]":
+def _read_files(args: argparse.Namespace) -> "Samples":
+    from benchlens.cli.samples import read_samples
     from benchlens.core.errors import InputError
-    from benchlens.io import read_values
 
     if len(args.paths) != 2 or any(value is not None for value in _selection(args).values()):
         raise InputError(
             "give two files of values, or logs with --algorithms X Y and a --budget or a --target"
         )
-    column = dict(args.column).get("value")
-    return [read_values(path, column=column, decimal=args.decimal) for path in args.paths]
-
-
-def _names(path_a: str, path_b: str) -> tuple[str, str]:
-    """The files' stems, or their whole paths if the stems do not tell them apart."""
-    if Path(path_a).stem == Path(path_b).stem:
-        return path_a, path_b
-    return Path(path_a).stem, Path(path_b).stem
+    return read_samples(args)
 
 
 def _fields(result: "CumulativeDifference") -> dict[str, Any]:

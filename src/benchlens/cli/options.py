@@ -7,9 +7,12 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     import pandas as pd
 
     from benchlens.core.counts import Counts
+    from benchlens.core.notes import Note
     from benchlens.core.runs import Runs
     from benchlens.core.summaries import Summaries
 
@@ -206,12 +209,29 @@ def print_json(value: Any) -> None:
     print(json.dumps(strict(value), indent=2, ensure_ascii=False))
 
 
-def print_table(table: "pd.DataFrame", style: str) -> None:
+def direction_field(notes: "Iterable[Note]") -> dict[str, str]:
+    """A field that repeats a direction which was only assumed: output is often kept without its notes."""
+    from benchlens.core.notes import ASSUMED_DIRECTION
+
+    is_assumed = any(note.code == ASSUMED_DIRECTION for note in notes)
+    return {"direction": "lower is better (assumed)"} if is_assumed else {}
+
+
+def print_direction(notes: "Iterable[Note]") -> None:
+    """The same, as the last line of a readable output."""
+    if direction_field(notes):
+        print("Lower was taken as better. Give --maximize if higher is, or --minimize to confirm.")
+
+
+def print_table(table: "pd.DataFrame", style: str, notes: "Iterable[Note]" = ()) -> None:
     from benchlens.report.tables import as_csv, readable
 
+    if style != "table":
+        table = table.assign(**direction_field(notes))
     if style == "json":
         print_json(table.to_dict("records"))
     elif style == "csv":
         print(as_csv(table), end="")
     else:
         print(readable(table).to_string(index=False))
+        print_direction(notes)

@@ -51,7 +51,8 @@ def _validated(table: pd.DataFrame) -> pd.DataFrame:
             f"a table of counts needs the columns {listing(absent)}; it has {listing(table, 20)}"
         )
     table = table.assign(dimension=table.get("dimension", 0), at_most=table.get("at_most", table.successes))
-    table = table[[*CELL, "runs", "successes", "at_most"]]
+    optional = ["spent"] if "spent" in table else []
+    table = table[[*CELL, "runs", "successes", "at_most", *optional]]
     refuse_rows(table, table[CELL].isna().any(axis=1), "has a blank algorithm, function or dimension")
     table = table.assign(algorithm=table.algorithm.map(as_label), function=table.function.map(as_label))
     table = table[table.successes.notna()]
@@ -62,6 +63,9 @@ def _validated(table: pd.DataFrame) -> pd.DataFrame:
     outside = (table.at_most < table.successes) | (table.at_most > table.runs)
     refuse_rows(table, outside, "has the impossible bounds {successes} to {at_most} for {runs} runs")
     refuse_rows(table, table.duplicated(CELL), "is a duplicate: that cell appears more than once")
+    if "spent" in table:
+        table["spent"] = pd.to_numeric(table.spent, errors="coerce").astype(float)
+        refuse_rows(table, table.spent < 0, "has spent a negative number of evaluations: {spent}")
     table = table[table.runs > 0].astype({"algorithm": "str", "function": "str"})
     if table.empty:
         raise InputError("the table has no counts")
@@ -80,6 +84,7 @@ class Counts:
         The columns ``algorithm``, ``function``, ``runs``, ``successes``, and optionally ``dimension``.
         An absent row or a blank ``successes`` is a missing cell, never a failure. Where a count is
         known only within bounds, ``successes`` is the lower bound and ``at_most`` the upper.
+        ``spent``, the evaluations of all the cell's runs up to their success or end, gives an ERT.
     target : float or mapping, optional
         The value that counted as a success, if that is known; or one for each function.
     budget : float, optional

@@ -14,6 +14,7 @@ from benchlens.core.errors import DataWarning, FitWarning, InputError
 ASSUMED_DIRECTION = "assumed-direction"
 FAILED_DIAGNOSTICS = "failed-diagnostics"
 UNEQUAL_BUDGETS = "unequal-budgets"
+UNUSED_COLUMNS = "unused-columns"
 
 
 @dataclass(frozen=True)

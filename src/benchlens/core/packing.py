@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ import pandas as pd
 from benchlens.core.errors import InputError
 from benchlens.core.labels import as_label, natural_order, problem_labels
 from benchlens.core.run import Run, checked_point, checked_trace
-from benchlens.core.traces import Trace, Traces
+from benchlens.core.traces import Traces
 
 #: Runs that agree in these columns are repetitions of each other.
 INSTANCE = ["algorithm", "suite", "function", "dimension", "instance"]
@@ -48,7 +48,31 @@ def pack(runs: Iterable[Run], labelled_in_full: Collection[str] = ()) -> Packed:
         records.append(_record(run, length))
     if not records:
         raise InputError("there are no runs")
-    rows = pd.DataFrame(records).astype(TYPES | {"label": "str"})
+    return _in_order(pd.DataFrame(records), Traces.of(traces), labelled_in_full)
+
+
+def pack_steps(about: pd.DataFrame, steps: np.ndarray, times: np.ndarray, values: np.ndarray) -> Packed:
+    """The same for runs that are laid end to end already, each forwards in time and with no NaN.
+
+    ``about`` has a row for each run, and ``steps`` its number of times and values. A run is at least as long
+    as its last time, whatever ``about.evaluations`` says.
+    """
+    ends = np.cumsum(steps)
+    lengths = np.maximum(about.evaluations, times[ends - 1].astype(np.int64))
+    rows = about.assign(repetition=0, evaluations=lengths, **DETAILS)[[*TYPES, *DETAILS, "label"]]
+
+    improves = np.ones(len(values), dtype=bool)
+    is_maximised = about.maximize.to_numpy()
+    for run in np.flatnonzero(steps > 1).tolist():
+        start, end = ends[run] - steps[run], ends[run]
+        best_so_far = (np.maximum if is_maximised[run] else np.minimum).accumulate(values[start:end])
+        improves[start + 1 : end] = best_so_far[1:] != best_so_far[:-1]
+    kept = np.add.reduceat(improves, ends - steps, dtype=np.int64)
+    return _in_order(rows, Traces(kept, times[improves].astype(np.int64), values[improves]), ())
+
+
+def _in_order(rows: pd.DataFrame, traces: Traces, labelled_in_full: Collection[str]) -> Packed:
+    rows = rows.astype(TYPES | {"label": "str"})
     _check_together(rows)
 
     by_identity = [*INSTANCE, "label", "repetition"]
@@ -57,7 +81,7 @@ def pack(runs: Iterable[Run], labelled_in_full: Collection[str] = ()) -> Packed:
     rows = rows.iloc[order].reset_index(drop=True)
     rows["repetition"] = rows.groupby(INSTANCE).cumcount()
     rows["problem"] = problem_labels(rows.suite, rows.function, labelled_in_full)
-    return Packed(rows, Traces.of([traces[position] for position in order]))
+    return Packed(rows, traces.take(order))
 
 
 def _record(run: Run, length: int) -> dict[str, object]:
@@ -88,7 +112,7 @@ def _check_together(rows: pd.DataFrame) -> None:
         raise InputError(f"function {function} is minimised in some runs, maximised in others")
 
 
-def _lots(rows: pd.DataFrame, traces: Sequence[Trace], tied: pd.Series) -> np.ndarray:
+def _lots(rows: pd.DataFrame, traces: Traces, tied: pd.Series) -> np.ndarray:
     """A number that orders the runs which neither a label nor a place in a log tells apart.
 
     The order of the input must not decide, and nor may merit, or "the first half of the runs" would be

@@ -59,6 +59,15 @@ class Traces:
         points = np.repeat(keep, self.lengths)
         return Traces(self.lengths[keep], self.times[points], self.values[points])
 
+    def take(self, order: np.ndarray) -> "Traces":
+        """The traces in another order."""
+        if (np.diff(order) > 0).all():
+            return self
+        lengths = self.lengths[order]
+        points = np.repeat(self.starts[order] - (np.cumsum(lengths) - lengths), lengths)
+        points += np.arange(len(points))
+        return Traces(lengths, self.times[points], self.values[points])
+
     def first_hits(self, targets: np.ndarray, maximize: np.ndarray) -> np.ndarray:
         """The evaluation at which each run reached each of its targets (runs × targets), or infinity."""
         sign = np.where(maximize, -1.0, 1.0)

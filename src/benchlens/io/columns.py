@@ -1,9 +1,9 @@
 """What a table's columns mean, from their usual names."""
 
-import re
 from collections.abc import Iterable, Mapping
 
 from benchlens.core.errors import InputError, listing
+from benchlens.io.words import squashed
 
 NAME_THEM = "name the columns with --column ROLE=NAME (columns= in Python)"
 
@@ -26,40 +26,65 @@ _NAMES = {
     "median": "medianreached median",
     "worst": "worstreached worst",
     "worst_recorded": "worstrecorded",
+    "mean": "",
+    "sd": "",
+}
+# These can mean other things too: a column called model may be a solver's setting, and one called D an
+# algorithm. They fill a role only if no column has one of the names above, and if their cells suit it.
+_LESS_SURE = {
+    "algorithm": "model modelname classifier classifiername learner estimator regressor optimizername "
+    "optimisername solvername methodname algname algoname heuristic sampler subject subjectid",
+    "function": "dataset datasetname datasetid task taskname taskid item itemid env environment "
+    "testfunction benchmarkfunction testproblem funcname",
+    "dimension": "d dims ndim ndims nvar nvars numvariables problemdimension dimensionality",
+    "run": "fold cvfold foldid executionid runno runnumber runindex repeat replicate replication randomseed "
+    "randomstate trialid",
+    "value": "accuracy acc testaccuracy testacc balancedaccuracy valaccuracy testscore auc rocauc f1score "
+    "rmse mse mae reward regret indicatorvalue metricvalue hv hypervolume igd bestfitness finalfitness "
+    "finalerror testerror testloss objectivevalue fbest bestf fval",
+    "evaluations": "fes nfe nfes nevals numevals nevaluations numevaluations",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+_LESS_SURE_ROLES = {name: role for role, names in _LESS_SURE.items() for name in names.split()}
 
 
-def _squashed(name: str) -> str:
-    """A column's name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", name.casefold())
+def parts(given: str, header: Iterable[str]) -> list[str]:
+    """The columns that the user means by a name, in any case, or by several joined with +."""
+    in_lower_case = {column.casefold(): column for column in header}
+    for names in ([given], given.split("+")):
+        wanted = [name.strip().casefold() for name in names]
+        if all(name in in_lower_case for name in wanted):
+            return [in_lower_case[name] for name in wanted]
+    return []
 
 
 def candidates(header: Iterable[str], named: Mapping[str, str]) -> dict[str, list[str]]:
     """Role → the columns that could fill it. What the user ``named`` (role → column) comes first."""
     if unknown := [role for role in named if role not in _NAMES]:
         raise InputError(f"unknown column role {listing(unknown)}: the roles are {listing(_NAMES, 20)}")
-    given_roles = {column.strip().casefold(): role for role, column in named.items()}
-    found: dict[str, list[str]] = {}
+    header = list(header)
+    found = {role: columns for role, given in named.items() if (columns := parts(given, header))}
+    taken = {column for columns in found.values() for column in columns}
     for column in header:
-        given_role = given_roles.get(column.casefold())
-        usual_role = _ROLES.get(_squashed(column))
-        if given_role:
-            found.setdefault(given_role, []).append(column)
-        elif usual_role and usual_role not in named:
-            found.setdefault(usual_role, []).append(column)
+        role = _ROLES.get(squashed(column))
+        if role and role not in named and column not in taken:
+            found.setdefault(role, []).append(column)
     return found
 
 
-def roles(header: Iterable[str], named: Mapping[str, str], place: str) -> dict[str, str]:
-    """Role → column. Two columns for one role, or a named column that is absent, is an error."""
-    found = candidates(header, named)
-    if absent := [named[role] for role in named if role not in found]:
-        raise InputError(f"{place}: has no column {listing(absent)}; it has {listing(header, 20)}")
-    for role, columns in found.items():
-        if len(columns) > 1:
-            raise InputError(
-                f"{place}: {listing(columns)} could each be the {role}; "
-                f"choose with --column {role}=NAME (columns= in Python)"
-            )
-    return {role: columns[0] for role, columns in found.items()}
+def less_sure_candidates(header: Iterable[str]) -> dict[str, list[str]]:
+    """Role → the columns whose names only might mean it."""
+    found: dict[str, list[str]] = {}
+    for column in header:
+        if role := _LESS_SURE_ROLES.get(squashed(column)):
+            found.setdefault(role, []).append(column)
+    return found
+
+
+def all_candidates(header: Iterable[str], named: Mapping[str, str]) -> dict[str, list[str]]:
+    """Both kinds together. A role has the less sure columns only if it has no others."""
+    header = list(header)
+    sure = candidates(header, named)
+    taken = {column for columns in sure.values() for column in columns}
+    less_sure = less_sure_candidates(column for column in header if column not in taken)
+    return {role: columns for role, columns in less_sure.items() if role not in named} | sure

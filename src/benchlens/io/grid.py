@@ -3,20 +3,17 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from benchlens.core.errors import InputError
-from benchlens.core.labels import as_label
-from benchlens.io.sources import Source
-from benchlens.io.workbooks import is_workbook, read_workbook
+from benchlens.io import arrays
 
 PARQUET_START = b"PAR1"
-_INVISIBLE = "\N{ZERO WIDTH SPACE}\N{BYTE ORDER MARK}"
+PREVIEW_ROWS = 200
 
 
 class Row(NamedTuple):
@@ -26,14 +23,51 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class Body(NamedTuple):
+    """Rows, by column. Short ones are padded with blanks; ``fields`` says how many cells each had."""
+
+    columns: list[arrays.Cells]
+    lines: np.ndarray
+    fields: np.ndarray
+
+    @classmethod
+    def of(cls, rows: list[Row], width: int = 0) -> "Body":
+        width = max(width, *(len(row.cells) for row in rows), 0)
+        padded = [row.cells + [""] * (width - len(row.cells)) for row in rows]
+        columns = [arrays.of_text(cells) for cells in zip(*padded, strict=True)]
+        lines = np.array([row.line for row in rows], dtype=np.int64)
+        return cls(columns, lines, np.array([len(row.cells) for row in rows], dtype=np.int32))
+
+    def where(self, keep: np.ndarray) -> "Body":
+        if keep.all():
+            return self
+        return Body([cells.filter(keep) for cells in self.columns], self.lines[keep], self.fields[keep])
+
+    def row(self, position: int) -> Row:
+        cells = [arrays.as_text(column[position].as_py()) for column in self.columns]
+        return Row(int(self.lines[position]), cells)
+
+
 @dataclass(frozen=True)
 class Grid:
-    """The rows of a file that are not blank. ``typed`` means that its numbers were stored as numbers."""
+    """The rows of a file that are not blank.
+
+    Attributes
+    ----------
+    typed : bool
+        Whether its numbers were stored as numbers.
+    title : str
+        The title of a workbook's sheet.
+    bulk : callable, optional
+        In a long table, ``rows`` holds just the start. Given the first rows of the body, this parses all.
+    """
 
     name: str
     rows: list[Row]
     separator: str = ""
     typed: bool = False
+    title: str = ""
+    bulk: Callable[[list[Row]], Body] | None = None
 
     @property
     def unit(self) -> Literal["line", "row"]:
@@ -44,60 +78,42 @@ class Grid:
         """The file and line, for a message."""
         return f"{self.name}, {self.unit} {line}"
 
-
-def _as_text(value: Any) -> str:
-    if isinstance(value, str):
-        return value.strip().strip(_INVISIBLE)
-    is_missing = pd.isna(value)  # an array, if the cell holds a list
-    if np.isscalar(is_missing) and is_missing:
-        return ""
-    if isinstance(value, float) and abs(value) < 1e15:
-        return as_label(value)
-    return str(value)
+    def body(self) -> Body:
+        """Everything below the first row."""
+        below = self.rows[1:]
+        return self.bulk(below) if self.bulk and below else Body.of(below)
 
 
-def _filled_rows(numbered: Iterable[tuple[int, Iterable[Any]]]) -> list[Row]:
-    rows = (Row(line, [_as_text(value) for value in values]) for line, values in numbered)
+def filled_rows(numbered: Iterable[tuple[int, Iterable[Any]]]) -> list[Row]:
+    """The rows that are not blank, as text."""
+    rows = (Row(line, [arrays.as_text(value) for value in values]) for line, values in numbered)
     return [row for row in rows if any(row.cells)]
 
 
-def frame_grid(frame: pd.DataFrame, name: str) -> Grid:
-    """A DataFrame as a grid. A named index counts as columns."""
-    if any(level is not None for level in frame.index.names):
-        frame = frame.reset_index(allow_duplicates=True)
-    rows = [frame.columns, *frame.itertuples(index=False, name=None)]
-    return Grid(name, _filled_rows(enumerate(rows)), typed=True)
+def filled_width(cells: list[str]) -> int:
+    """The number of cells up to the last that is not blank."""
+    return max((position for position, cell in enumerate(cells, start=1) if cell), default=0)
 
 
-def text_grid(text: str, separator: str, name: str, preview_lines: int | None = None) -> Grid:
-    """Delimited text as a grid. A preview stops after so many lines, or at any damage."""
-    if separator == " ":  # aligned columns: any run of spaces and tabs separates
-        text = re.sub(r"(?m)^[ \t]+|[ \t]+$", "", text).replace("\t", " ")
+def without_margins(text: str) -> str:
+    """Aligned columns, with spaces only, and only between the cells."""
+    return re.sub(r"(?m)^[ \t]+|[ \t]+$", "", text).replace("\t", " ")
+
+
+def text_grid(text: str, separator: str, name: str, *, preview: bool = False) -> Grid:
+    """Delimited text as a grid. A preview stops after ``PREVIEW_ROWS``, or at any damage."""
+    if separator == " ":  # any run of spaces and tabs separates
+        text = without_margins(text)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    numbered = []
+    rows = []
     line = 1
     try:
         for cells in reader:
-            numbered.append((line, cells))
+            rows += filled_rows([(line, cells)])
             line = reader.line_num + 1  # a quoted cell can span lines
-            if preview_lines and line > preview_lines:
+            if preview and len(rows) == PREVIEW_ROWS:
                 break
     except csv.Error as error:
-        if not preview_lines:
+        if not preview:
             raise InputError(f"{name}, line {line}: the file is damaged ({error})") from None
-    return Grid(name, _filled_rows(numbered), separator)
-
-
-def typed_grids(source: Source) -> list[Grid] | None:
-    """The sheets of a workbook or a Parquet file; None for a text file."""
-    if is_workbook(source):
-        return [
-            Grid(f"{source}, sheet {sheet.title}", _filled_rows(sheet.rows), typed=True)
-            for sheet in read_workbook(source)
-        ]
-    if not source.head(8).startswith(PARQUET_START):
-        return None
-    try:
-        return [frame_grid(pd.read_parquet(source.path), source.shown)]
-    except Exception as error:  # the library raises whatever its parsers meet
-        raise InputError(f"{source}: truncated or damaged ({error})") from error
+    return Grid(name, rows, separator)

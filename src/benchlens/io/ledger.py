@@ -1,5 +1,122 @@
 """What the tables that have been read say about their cells, so that two files are not pooled blindly."""
 
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 
+from benchlens.core.errors import listing
+from benchlens.core.notes import Note
+from benchlens.io.dividing import flags
+from benchlens.io.options import Undecided
+
+Cell = tuple[object, ...]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One table of runs.
+
+    Attributes
+    ----------
+    name : str
+        What messages call it.
+    book : str
+        The workbook that it is a sheet of; blank for any other table.
+    title : str
+        The sheet's title.
+    settings : mapping of str to str
+        The settings that hold for all its rows, such as a budget.
+    fingerprint : object
+        Equal for two copies of a table.
+    run_labels : callable
+        Gives the instance and label of each of its runs in a cell.
+    """
+
+    name: str
+    book: str
+    title: str
+    settings: Mapping[str, str]
+    fingerprint: object
+    run_labels: Callable[[Cell], set[tuple[str, str]]]
+
+
+@dataclass
 class Ledger:
     """Shared by all the sources of one call."""
+
+    _first_in_cell: dict[Cell, Entry] = field(default_factory=dict)
+    _remarks: dict[Note, list[str]] = field(default_factory=dict)
+    _absent: dict[str, str] = field(default_factory=dict)
+    _present: set[str] = field(default_factory=set)
+
+    def remark(self, note: Note, place: str, notes: list[Note]) -> None:
+        """Add a note that can apply to hundreds of files. It stands once, with the first and their number."""
+        places = self._remarks.setdefault(note, [])
+        position = len(notes)
+        if places:
+            position = notes.index(_placed(note, places))
+        places.append(place)
+        notes[position : position + 1] = [_placed(note, places)]
+
+    def saw_column(self, name: str, complaint: str | None) -> None:
+        """Record whether a table has a column that the user named, and if not, what to say of it."""
+        if complaint is None:
+            self._present.add(name)
+        else:
+            self._absent.setdefault(name, complaint)
+
+    def refuse_unknown_columns(self) -> None:
+        """One table may lack a column of ``--where`` or ``--ignore``. If all do, it is a slip."""
+        for name, complaint in self._absent.items():
+            if name not in self._present:
+                raise Undecided(complaint)
+
+    def enter(self, entry: Entry, cells: Iterable[Cell], notes: list[Note], *, pool_sheets: bool) -> None:
+        """Record a table, and object if it adds unlike runs to a cell of an earlier one."""
+        shared_cells: dict[str, tuple[Entry, Cell]] = {}
+        for cell in cells:
+            earlier = self._first_in_cell.setdefault(cell, entry)
+            if earlier is not entry:
+                shared_cells.setdefault(earlier.name, (earlier, cell))
+        for earlier, cell in shared_cells.values():
+            _refuse_other_settings(earlier, entry)
+            are_further_runs = not earlier.run_labels(cell) & entry.run_labels(cell)
+            if are_further_runs or earlier.fingerprint == entry.fingerprint:
+                continue
+            if not entry.book or entry.book != earlier.book:
+                self.remark(_POOLED, f"{earlier.name} with {entry.name}", notes)
+            elif not pool_sheets:
+                raise _sheets_differ(earlier, entry)
+
+
+_POOLED = Note(
+    "pooled-files",
+    "runs of the same algorithm and function, which no seed tells apart, are pooled as repetitions; if the "
+    "files differ in something that only their names say, give --names, as in 'results_{dimension}D.csv' "
+    "(names= in Python)",
+)
+
+
+def _placed(note: Note, places: list[str]) -> Note:
+    return Note(note.code, f"{listing(places, 1)}: {note.message}")
+
+
+def _refuse_other_settings(earlier: Entry, later: Entry) -> None:
+    differing = [name for name, value in earlier.settings.items() if later.settings.get(name, value) != value]
+    if not differing:
+        return
+    contrasts = [f"{name} ({earlier.settings[name]}, {later.settings[name]})" for name in differing]
+    where = flags("--where", (f"{name}={earlier.settings[name]}" for name in differing))
+    raise Undecided(
+        f"{earlier.name} and {later.name} have runs of the same algorithm and function that differ in "
+        f"{listing(contrasts)}, so they are not pooled. Choose one group with {where} (where= in Python), "
+        f"or pool them with {flags('--ignore', differing)} (ignore= in Python)"
+    )
+
+
+def _sheets_differ(earlier: Entry, later: Entry) -> Undecided:
+    where = flags("--where", [f"sheet={earlier.title}"])
+    return Undecided(
+        f"{earlier.book}: the sheets {earlier.title} and {later.title} have runs of the same algorithm and "
+        f"function, and may hold unlike results. Choose one with {where} "
+        "(where= in Python), or pool them with --ignore sheet (ignore= in Python)"
+    )

@@ -17,7 +17,7 @@ def column_called(sheet: Sheet, name: str) -> str | None:
     if name in sheet.columns:
         return name
     found = [column for column in sheet.columns if column.casefold() == name.strip().casefold()]
-    found = found or columns.candidates(sheet.columns, {}).get(name.casefold(), [])
+    found = found or columns.all_candidates(sheet.columns, {}).get(name.casefold(), [])
     return found[0] if len(found) == 1 else None
 
 
@@ -31,7 +31,7 @@ def is_among(label: str, wanted: Sequence[str]) -> bool:
 
 def rows_with(sheet: Sheet, column: str, wanted: Sequence[str]) -> pd.Series:
     """Mark the rows whose cell in a column is one of those wanted."""
-    cells = sheet.text(column)
+    cells = sheet.coded(column)
     return cells.isin([label for label in cells.unique() if is_among(label, wanted)])
 
 

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Literal, TypeAlias
 
 from benchlens.core.errors import InputError
@@ -19,6 +20,11 @@ _GROUPED_BY = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),  # 1.234.567,8
 }
 _SPACE_BETWEEN_THOUSANDS = re.compile(r"(?<=\d)[ \u00a0\u202f\u2009'’](?=\d{3}(?!\d))")
+# "1.2 ± 0.3" or "1.2 (0.3)", and then perhaps the mark of a significance test.
+MEAN_AND_SPREAD = re.compile(
+    r"(?P<mean>[^±(]*[\d%])\s*(?:\(?(?:±|\+/-|\+-|\$?\\pm\$?)|\()\s*(?P<sd>[^±()]*[\d%])\)?"
+    r"\s*\(?[-+−–=≈~*†‡↑↓]*\)?"
+)
 _FULL_WIDTH = re.compile("[！-～]")
 
 
@@ -36,6 +42,8 @@ def parse_number(cell: str, decimal: DecimalMark) -> float | None:
     if cell.lower() in MISSING:
         return math.nan
     cell = _in_ascii(cell)
+    if cell.endswith("%") and cell.count("%") == 1:
+        return _hundredths(parse_number(cell[:-1].rstrip(), decimal))
     thousands = "," if decimal == "." else "."
     if thousands in cell and not _GROUPED_BY[thousands].fullmatch(cell):
         return None
@@ -43,11 +51,29 @@ def parse_number(cell: str, decimal: DecimalMark) -> float | None:
     return float(cell) if _NUMBER.fullmatch(cell) else None
 
 
+def _hundredths(number: float | None) -> float | None:
+    if number is None or math.isnan(number):
+        return None
+    return float(Decimal(repr(number)) / 100)  # in decimal, so that 57% is exactly what 0.57 is
+
+
+def numerals_in(cell: str) -> list[str]:
+    """The cell itself, or the two numbers of a mean with its spread."""
+    both = MEAN_AND_SPREAD.fullmatch(cell)
+    return [both["mean"], both["sd"]] if both else [cell]
+
+
 def is_number(cell: str) -> bool:
     """Whether a cell is a number with either decimal mark."""
     if cell.lower() in MISSING:
         return False
     return any(parse_number(cell, mark) is not None for mark in DECIMAL_MARKS)
+
+
+def has_fraction(cell: str) -> bool:
+    """Whether a cell is a number that is not whole, with either decimal mark."""
+    numbers = (parse_number(cell, mark) for mark in DECIMAL_MARKS)
+    return any(number is not None and math.isfinite(number) and number % 1 != 0 for number in numbers)
 
 
 def decimal_mark(cells: Iterable[tuple[str, str]], *, trust_point: bool) -> DecimalMark:

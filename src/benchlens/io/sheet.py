@@ -1,51 +1,21 @@
 """A grid under its header: named columns, which are read as numbers or as labels."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from benchlens.core.errors import InputError, listing
 from benchlens.core.notes import Note
-from benchlens.io.grid import Grid, Row
-from benchlens.io.numerals import DecimalMark, decimal_mark, is_number, parse_number
+from benchlens.io import arrays
+from benchlens.io.body import checked_body
+from benchlens.io.grid import Grid, filled_width
+from benchlens.io.numerals import DecimalMark, decimal_mark, is_number, numerals_in, parse_number
 
-_TOTALS = ("total", "totals", "grand total", "mean", "average")
-
-
-def _is_footer(cells: list[str], width: int) -> bool:
-    """Whether a last row is a total, or a remark that stands alone in its row."""
-    first = cells[0]
-    if first.casefold().rstrip(":") in _TOTALS:
-        return True
-    stands_alone = width > 2 and not any(cells[1:])
-    is_remark = first.startswith(("#", "```")) or first.count(" ") >= 2 or ": " in first
-    return stands_alone and is_remark
-
-
-def _body(grid: Grid, width: int, notes: list[Note]) -> list[Row]:
-    """The rows between the header and any footer, checked against the header's width."""
-    header, *below = grid.rows
-    body = [row for row in below if row.cells != header.cells]  # files joined end to end repeat it
-    while body and _is_footer(body[-1].cells, width):
-        footer = body.pop()
-        message = f"{grid.place(footer.line)}: the note or total {footer.cells[0][:40]!r} is not read"
-        notes.append(Note("footer-not-read", message))
-    for line, cells in body:
-        is_short = len(cells) < width and not grid.typed  # a workbook stores no blanks at a row's end
-        if is_short or any(cells[width:]):
-            raise InputError(
-                f"{grid.place(line)}: has {len(cells)} fields, but the header has {width}; "
-                "the file is truncated, or a separator is missing or not quoted"
-            )
-    if not body:
-        raise InputError(f"{grid.place(header.line)}: there are no rows below the header")
-    return body
-
-
-def filled_width(cells: list[str]) -> int:
-    """The number of cells up to the last that is not blank."""
-    return max((position for position, cell in enumerate(cells, start=1) if cell), default=0)
+_SAMPLE = 200  # cells
 
 
 def column_names(header: list[str]) -> list[str]:
@@ -54,12 +24,15 @@ def column_names(header: list[str]) -> list[str]:
 
 
 class Sheet:
-    """A table of text, from a grid whose first row is the header. A footer is added to ``notes``.
+    """A table, from a grid whose first row is the header. A footer is added to ``notes``.
+
+    Columns come as Series, whose index is each row's line in the file. Where a method takes a list of
+    columns, it lays them end to end.
 
     Attributes
     ----------
-    cells : pandas.DataFrame
-        The text. The index is each row's line in the file.
+    lines : pandas.Index
+        Each row's line in the file.
     unnamed : list of str
         The columns that have cells but a blank name.
     numeric : sequence of str
@@ -67,46 +40,61 @@ class Sheet:
         before it asks for numbers.
     """
 
-    def __init__(self, grid: Grid, decimal: DecimalMark | None, notes: list[Note]) -> None:
+    def __init__(
+        self,
+        grid: Grid,
+        decimal: DecimalMark | None,
+        notes: list[Note],
+        named: Mapping[str, str] | None = None,
+    ) -> None:
         self.name = grid.name
+        self.title = grid.title
         self._grid = grid
         self._given_decimal = decimal
 
         header = grid.rows[0]
-        width = filled_width(header.cells)
-        body = _body(grid, width, notes)
-        names = column_names(header.cells[:width])
-        if repeated := sorted({name for name in names if names.count(name) > 1}):
+        body = checked_body(grid, named or {}, notes)
+        names = column_names(header.cells[: filled_width(header.cells)])
+        if repeated := sorted(name for name, count in Counter(names).items() if count > 1):
             place = self.place(header.line)
             raise InputError(f"{place}: the column {listing(repeated)} appears more than once")
 
-        padding = [""] * width
-        padded = [(row.cells + padding)[:width] for row in body]
-        lines = pd.Index([row.line for row in body], name=grid.unit)
-        cells = pd.DataFrame(padded, index=lines, columns=names, dtype=object)
-        nameless = [name for name, given in zip(names, header.cells, strict=False) if not given]
-        self.unnamed = [name for name in nameless if cells[name].any()]
-        self.cells = cells.drop(columns=[name for name in nameless if name not in self.unnamed])
-        self.numeric: Sequence[str] = list(self.cells)
+        self.lines = pd.Index(body.lines, name=grid.unit, copy=False)
+        self._cells = dict(zip(names, body.columns, strict=True))
+        self.numeric: Sequence[str] = names
+        self.unnamed = [name for name, given in zip(names, header.cells, strict=False) if not given]
+        self.drop([name for name in self.unnamed if arrays.equal_to(self._cells[name], "").all()])
+
+    def __len__(self) -> int:
+        return len(self.lines)
 
     @property
     def columns(self) -> list[str]:
         """The columns' names."""
-        return list(self.cells)
+        return list(self._cells)
 
-    def text(self, column: str) -> pd.Series:
-        """A column as text, with blanks. The index is each row's line in the file."""
-        return self.cells[column]
-
-    def keep(self, marked: pd.Series) -> None:
+    def keep(self, marked: pd.Series | np.ndarray) -> None:
         """Go on with the marked rows only."""
-        self.cells = self.cells[marked]
+        mask = np.asarray(marked, dtype=bool)
+        if not mask.all():
+            self.lines = self.lines[mask]
+            self._cells = {name: cells.filter(mask) for name, cells in self._cells.items()}
 
-    def drop(self, columns: list[str]) -> None:
+    def drop(self, columns: Sequence[str]) -> None:
         """Go on without some columns."""
-        self.cells = self.cells.drop(columns=columns)
-        self.numeric = [name for name in self.numeric if name not in columns]
-        self.unnamed = [name for name in self.unnamed if name not in columns]
+        self._cells = {name: cells for name, cells in self._cells.items() if name not in columns}
+        self.numeric = [name for name in self.numeric if name in self._cells]
+        self.unnamed = [name for name in self.unnamed if name in self._cells]
+
+    def put(self, column: str, cells: pd.Series) -> None:
+        """Add or replace a column, with text or numbers."""
+        if cells.dtype.kind in "iuf":
+            self._cells[column] = pa.chunked_array([cells.to_numpy()])
+            return
+        coded = cells.astype("category").cat
+        texts = pa.array(coded.categories.tolist(), pa.string())
+        codes = coded.codes.to_numpy(np.int32)
+        self._cells[column] = pa.chunked_array([pa.DictionaryArray.from_arrays(codes, texts)])
 
     def place(self, line: object) -> str:
         """The file and line, for a message."""
@@ -114,7 +102,47 @@ class Sheet:
 
     def first_place(self, marked: pd.Series) -> str:
         """The file and line of the first marked row."""
-        return self.place(marked.idxmax())
+        return self.place(marked.index[marked.to_numpy().argmax()])
+
+    def sample(self, column: str) -> list[str]:
+        """Some cells from all over a column, without the blanks. It is enough to tell what kind it is."""
+        cells = self._cells[column]
+        if len(cells) > _SAMPLE:
+            filled = np.flatnonzero(~arrays.equal_to(cells, ""))
+            chosen = filled[:: max(1, len(filled) // _SAMPLE)]
+            values = [cells[position].as_py() for position in chosen.tolist()]
+        else:
+            values = cells.to_pylist()
+        return [text for text in map(arrays.as_text, values) if text]
+
+    def has_sign(self, columns: str | list[str], signs: str) -> bool:
+        """Whether some cell has one of these characters."""
+        cells, _ = self._joined(columns)
+        return next(arrays.containing(cells, signs), None) is not None
+
+    def has_percent(self, columns: str | list[str]) -> bool:
+        """Whether some cell is a percentage. ``numbers`` gives 80% as 0.8."""
+        return self.has_sign(columns, "%")
+
+    def text(self, columns: str | list[str]) -> pd.Series:
+        """A column as text, with blanks."""
+        cells, lines = self._joined(columns)
+        return pd.Series(pd.array(arrays.plain(cells), dtype="str"), index=lines)
+
+    def coded(self, columns: str | list[str]) -> pd.Series:
+        """The same as categories, which suits a long column of labels."""
+        cells, lines = self._joined(columns)
+        return pd.Series(arrays.categorical(cells), index=lines)
+
+    def labels(self, column: str) -> pd.Series:
+        """A column as text, exactly as it is. A blank is an error."""
+        self.refuse_blanks(column)
+        return self.text(column)
+
+    def refuse_blanks(self, column: str) -> None:
+        blank = arrays.equal_to(self._cells[column], "")
+        if blank.any():
+            raise InputError(f"{self.place(self.lines[blank.argmax()])}: {column} is blank")
 
     @cached_property
     def decimal(self) -> DecimalMark:
@@ -124,31 +152,52 @@ class Sheet:
         if self._given_decimal:
             return self._given_decimal
         cells = (
-            (self.place(line), cell)
+            (self.place(self.lines[position]), numeral)
             for name in self.numeric
-            for line, cell in self.cells[name].drop_duplicates().items()
+            for position, cell in arrays.containing(self._cells[name], ".,")
+            for numeral in numerals_in(cell)
         )
         return decimal_mark(cells, trust_point=self._grid.separator != ";")
 
-    def numbers(self, column: str, words: Mapping[str, float] | None = None) -> pd.Series:
+    def numbers(self, columns: str | list[str], words: Mapping[str, float] | None = None) -> pd.Series:
         """A column as floats, with NaN for blanks. Text is an error, but for the lower-case ``words``."""
-        cells = self.cells[column]
-        parsed = {}
-        for cell in cells.unique():
+        cells, lines = self._joined(columns)
+        numbers = arrays.plain_numbers(cells, self.decimal)
+        if numbers is not None:
+            return pd.Series(numbers, index=lines, copy=False)
+
+        codes, texts = pd.factorize(arrays.categorical(cells))
+        parsed = np.empty(len(texts))
+        for code, cell in enumerate(texts):
             number = parse_number(cell, self.decimal)
             if number is None and words:
                 number = words.get(cell.lower())
             if number is None:
-                place = self.first_place(cells == cell)
                 hint = f" with the decimal mark {self.decimal!r}" if is_number(cell) else ""
-                raise InputError(f"{place}: {column} is {cell[:60]!r}, which is not a number{hint}")
-            parsed[cell] = number
-        return cells.map(parsed).astype(float)
+                raise self.bad_cell(columns, codes == code, f"is not a number{hint}")
+            parsed[code] = number
 
-    def labels(self, column: str) -> pd.Series:
-        """A column as text, exactly as it is. A blank is an error."""
-        cells = self.cells[column]
-        blank = cells == ""
-        if blank.any():
-            raise InputError(f"{self.first_place(blank)}: {column} is blank")
-        return cells
+        is_percentage = np.array([cell.endswith("%") for cell in texts])
+        lacks_the_sign = ~is_percentage & np.isfinite(parsed) & (np.abs(parsed) > 1)
+        if is_percentage.any() and lacks_the_sign.any():
+            raise self.bad_cell(columns, lacks_the_sign[codes], "lacks the % that the other cells have")
+        return pd.Series(parsed[codes], index=lines, copy=False)
+
+    def bad_cell(self, columns: str | list[str], marked: pd.Series | np.ndarray, fault: str) -> InputError:
+        """An error that quotes the first marked cell, and ends in "which" and the ``fault``."""
+        which, row = divmod(int(np.asarray(marked).argmax()), len(self))
+        column = columns if isinstance(columns, str) else columns[which]
+        cell = arrays.as_text(self._cells[column][row].as_py())
+        return InputError(f"{self.place(self.lines[row])}: {column} is {cell[:60]!r}, which {fault}")
+
+    def _joined(self, columns: str | list[str]) -> tuple[arrays.Cells, pd.Index]:
+        if isinstance(columns, str):
+            return self._cells[columns], self.lines
+        parts = [self._cells[name] for name in columns]
+        if all(map(arrays.is_typed, parts)):
+            parts = [cells.cast(pa.float64(), safe=False) for cells in parts]
+        else:
+            parts = [arrays.plain(cells) for cells in parts]
+        joined = pa.chunked_array([chunk for cells in parts for chunk in cells.chunks], parts[0].type)
+        lines = pd.Index(np.tile(self.lines, len(parts)), name=self.lines.name)
+        return pa.chunked_array([joined.combine_chunks()]), lines

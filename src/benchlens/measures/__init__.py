@@ -3,6 +3,7 @@
 from benchlens.measures import targets
 from benchlens.measures.anytime import area_under_ecdf, ecdf
 from benchlens.measures.budgets import common_budget, unequal_budgets
+from benchlens.measures.description import describe
 from benchlens.measures.portfolio import held_out_gain, single_best, virtual_best
 from benchlens.measures.scores import score
 from benchlens.measures.successes import as_counts as as_counts
@@ -21,6 +22,7 @@ __all__ = [
     "bbob_part",
     "common_budget",
     "count_successes",
+    "describe",
     "ecdf",
     "final_target",
     "held_out_gain",

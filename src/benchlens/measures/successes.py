@@ -10,12 +10,13 @@ from benchlens.core.labels import natural_order, one_dimension
 from benchlens.core.runs import Runs, require_runs
 from benchlens.core.targets import Target
 from benchlens.measures.budgets import unequal_budgets
+from benchlens.measures.description import cells_of_runs, cells_of_summaries
 
 _NEEDS_A_TARGET = "runs need a target that says what counts as a success: give --target (target= in Python)"
 
 
 def summarize(
-    runs: Runs | Counts, target: Target | None = None, *, budget: float | None = None
+    runs: Runs | Counts | summaries.Summaries, target: Target | None = None, *, budget: float | None = None
 ) -> pd.DataFrame:
     """Runs, successes and expected running time (ERT) for each algorithm, function and dimension.
 
@@ -23,11 +24,11 @@ def summarize(
 
     Parameters
     ----------
-    runs : Runs or Counts
-        The results. Counts are listed as they are, since they cannot be counted again.
+    runs : Runs, Counts or Summaries
+        The results. Counts and summaries are listed as they are, since they cannot be counted again.
     target : float or mapping, optional
         The value that counts as a success; or one for each function, or for each (function, dimension).
-        Runs need one.
+        Without one, runs are described and not counted.
     budget : float, optional
         Cut every run after this many evaluations.
 
@@ -37,6 +38,11 @@ def summarize(
         One row a cell, with its ``target``, ``runs``, ``successes`` and ``ert``. The ERT is infinite with
         no success, and NaN where only final values or counts are known. Counts that are known only within
         bounds also have ``at_most``.
+
+        Runs without a target give their ``instances`` and ``runs``, the ``shortest`` and ``longest``, which
+        way is ``better``, and the ``best``, ``median`` and ``worst`` value. Summaries that have a spread
+        and a number of runs get Student's 95% interval, ``mean_low`` to ``mean_high``. It takes the mean to
+        be about normal, which is far from true where a few bad runs dominate it.
 
     References
     ----------
@@ -56,9 +62,16 @@ def summarize(
     if isinstance(runs, Counts):
         _refuse_recount(runs, target, budget)
         return _summary_of_counts(runs)
+    if isinstance(runs, summaries.Summaries):
+        if target is not None or budget is not None:
+            raise InputError(
+                "means and spreads do not tell how many runs reached a target, or what a budget would have "
+                "given: leave out --target and --budget (target= and budget= in Python)"
+            )
+        return cells_of_summaries(runs)
     require_runs(runs)
     if target is None:
-        raise InputError(_NEEDS_A_TARGET)
+        return cells_of_runs(runs, budget)
     cells = runs.hitting_times(target, budget=budget).groupby(CELL)
     table = cells.agg(runs=("success", "size"), successes=("success", "sum"))
     ert = cells.spent.sum(skipna=False) / table.successes
@@ -70,6 +83,8 @@ def summarize(
 def _summary_of_counts(counts: Counts) -> pd.DataFrame:
     table = _with_target(counts.table, counts.target)
     table["ert"] = np.where(table.at_most > 0, np.nan, np.inf)
+    if "spent" in table:
+        table["ert"] = (table.pop("spent") / table.successes).where(table.successes > 0, table.ert)
     return table if counts.censored else table.drop(columns="at_most")
 
 
@@ -111,6 +126,8 @@ def count_successes(runs: Runs, target: Target, *, budget: float | None = None) 
     CMA-ES     15  15
     """
     require_runs(runs)
+    if target is None:
+        raise InputError(_NEEDS_A_TARGET)
     table = summarize(runs, target, budget=budget)
     notes = [*runs.notes, *unequal_budgets(runs, targets.as_target(target), budget)]
     return Counts(table, target=target, budget=budget, notes=notes)

@@ -1,7 +1,7 @@
 """What was read."""
 
 from benchlens.analysis import Analysis
-from benchlens.core.notes import UNEQUAL_BUDGETS, Note
+from benchlens.core.notes import ASSUMED_DIRECTION, UNEQUAL_BUDGETS, Note
 from benchlens.report.section import Section
 from benchlens.report.wording import counted, words
 
@@ -15,6 +15,9 @@ _HEADINGS = {
 
 def write(analysis: Analysis) -> Section:
     section = Section("What was read")
+    for note in analysis.notes:
+        if note.code == ASSUMED_DIRECTION:  # first, since every other finding turns on it
+            section.finding(f"Check the direction. {note.message}.")
     inventory = analysis.inventory
     extent = (
         f"{counted(inventory.runs, 'run')} of {counted(len(inventory.by_algorithm), 'algorithm')} "
@@ -47,4 +50,4 @@ def write(analysis: Analysis) -> Section:
 
 def other_notes(analysis: Analysis) -> list[Note]:
     """The notes that are not findings of this section. The page lists them below the findings."""
-    return [note for note in analysis.notes if note.code != UNEQUAL_BUDGETS]
+    return [note for note in analysis.notes if note.code not in (ASSUMED_DIRECTION, UNEQUAL_BUDGETS)]

@@ -6,35 +6,36 @@ from benchlens.core.counts import Counts
 from benchlens.core.errors import InputError, listing
 from benchlens.core.labels import problem_labels
 from benchlens.core.notes import Note
-from benchlens.io.columns import NAME_THEM
-from benchlens.io.options import Layout, Options
+from benchlens.io.formats.table.cells import LABELS
+from benchlens.io.formats.table.context import RUN, Table, placed
+from benchlens.io.formats.table.long import no_label
+from benchlens.io.options import Layout, Undecided
 from benchlens.io.sheet import Sheet
 
 _WHERE_RUNS_GO = "in a column or with --runs N (runs= in Python)"
 
 
-def to_counts(
-    sheet: Sheet, rows: pd.DataFrame, layout: Layout | None, options: Options, notes: list[Note]
-) -> Counts:
+def to_counts(table: Table, rows: pd.DataFrame, layout: Layout | None) -> Counts:
     """The counts of rows that are cells or, in the layout ``pass-fail``, single runs."""
+    sheet = table.sheet
     if "function" not in rows:
-        raise InputError(f"{sheet.name}: counts need a column for the function; {NAME_THEM}")
+        raise no_label(table, "function")
+    rows = rows.astype({role: "str" for role in LABELS if role in rows})
     target = None
     if "target" in rows:
-        rows, target = _for_one_target(sheet, rows, options.target)
+        rows, target = _for_one_target(sheet, rows, table.options.target)
     if "suite" in rows:
         rows = rows.assign(function=problem_labels(rows.suite, rows.function))
     if layout == "pass-fail":
         rows = _tallied(sheet, rows)
     elif "runs" not in rows:
-        raise InputError(f"{sheet.name}: counts need the number of runs, {_WHERE_RUNS_GO}")
-    notes.extend(_algorithms_without_counts(sheet, rows))
+        raise table.undecided(f"counts need the number of runs, {_WHERE_RUNS_GO}")
+    table.notes.extend(_algorithms_without_counts(sheet, rows))
+    budget = table.options.budget if table.budget_column in table.narrowed else None
     try:
-        return Counts(rows, target=target)
+        return Counts(rows, target=target, budget=budget)
     except InputError as error:
-        names_a_row = str(error).startswith(("line", "row"))
-        separator = "," if names_a_row else ":"
-        raise InputError(f"{sheet.name}{separator} {error}") from None
+        raise placed(sheet, error) from None
 
 
 def _for_one_target(
@@ -47,9 +48,9 @@ def _for_one_target(
     if len(targets) == 1:
         return rows, float(targets[0])
     if rows.groupby("function").target.nunique().max() > 1:
-        raise InputError(
+        raise Undecided(
             f"{sheet.name}: has counts for the targets {listing(targets)}; "
-            "choose one with --target (target= in Python)"
+            f"choose one, as with --target {targets[0]} (target= in Python)"
         )
     return rows, None
 
@@ -64,7 +65,20 @@ def _tallied(sheet: Sheet, rows: pd.DataFrame) -> pd.DataFrame:
             f"for counts, give the runs {_WHERE_RUNS_GO}"
         )
     cell = [role for role in ("algorithm", "function", "dimension") if role in rows]
-    return rows.groupby(cell).successes.agg(runs="count", successes="sum").reset_index()
+    counts = rows.groupby(cell).successes.agg(runs="count", successes="sum")
+    if "spent" in rows:
+        _refuse_steps(sheet, rows)
+        counts["spent"] = rows[rows.successes.notna()].groupby(cell).spent.sum(skipna=False)
+    return counts.reset_index()
+
+
+def _refuse_steps(sheet: Sheet, rows: pd.DataFrame) -> None:
+    """A run that has several rows would count several times."""
+    is_repeat = rows.duplicated([role for role in (*RUN, "target") if role in rows])
+    if "run" in rows and is_repeat.any():
+        raise InputError(
+            f"{sheet.first_place(is_repeat)}: is a duplicate of an earlier row's run; keep its last"
+        )
 
 
 def _algorithms_without_counts(sheet: Sheet, rows: pd.DataFrame) -> list[Note]:
