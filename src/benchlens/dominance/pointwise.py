@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from benchlens.core.errors import InputError
 from benchlens.dominance.bands import Band
 from benchlens.dominance.curve import Curve
 
+_MAX_HEIGHTS = 4_000_000_000  # grid points × resamples, at 4 bytes each
 _MOST_POINTS = 2048  # a longer curve is resampled in this many blocks of neighbouring values
 _CHUNK = 2**15  # numbers in one batch of resamples, so that a batch stays in the processor's cache
 _LARGE_BLOCK = 8  # above this many values a block, drawing the blocks' counts beats drawing each value
@@ -38,6 +40,12 @@ def pointwise_band(curve: Curve, confidence: float, resamples: int, rng: np.rand
 def _percentile_band(curve: Curve, confidence: float, resamples: int, rng: np.random.Generator) -> Band:
     points = _thinned(curve.x)
     grid = curve.x[points]
+    most_resamples = _MAX_HEIGHTS // grid.size
+    if resamples > most_resamples:
+        raise InputError(
+            f"{resamples:,} resamples of a curve with {grid.size:,} points are more than the limit of "
+            f"{_MAX_HEIGHTS:,} numbers; give resamples={most_resamples} or fewer"
+        )
     heights = _resampled_curves(curve, grid, resamples, rng)
     heights.sort(axis=1)
 

@@ -13,6 +13,8 @@ from benchlens.dominance.checks import as_sample, check_confidence
 from benchlens.dominance.curve import Curve
 from benchlens.dominance.significance import VERDICTS, Verdict, decide
 
+_MAX_SIZE = 200_000_000  # a simulated run takes about 100 bytes
+
 
 def chance_of_verdict(
     a: ArrayLike,
@@ -68,6 +70,10 @@ def chance_of_verdict(
     if trials < 1 or not len(sizes) or not sizes_are_whole:
         given = f"{listing(sizes)} and {trials}"
         raise InputError(f"sizes and trials must be positive whole numbers, not {given}")
+    if max(sizes) > _MAX_SIZE:
+        raise InputError(
+            f"the size {max(sizes):,} is more than the limit of {_MAX_SIZE:,} runs; give smaller sizes"
+        )
     # Sorted, so that the order of the values does not change what a seed draws.
     pilot_a = np.sort(as_sample(a, "A"))
     pilot_b = np.sort(as_sample(b, "B"))

@@ -20,10 +20,28 @@ from benchlens.irt.families.protocol import Family, ProgramName
 from benchlens.irt.priors import Priors
 from benchlens.irt.result import Fit
 
+MAX_NUMBERS = 700_000_000  # chains × draws × the numbers in a draw; each takes about 30 bytes at the peak
+_STATISTICS = 10  # what the sampler records with each draw
+
 
 def check_program(program: str) -> None:
     if program not in get_args(ProgramName):
         raise InputError(f"unknown program {program!r}: choose fast or plain")
+
+
+def _most_draws(levels: Sequence[Counts], sampler: Sampler) -> int:
+    """The draws of a chain that memory allows. A sampler that asks for more is refused."""
+    parameters = len(levels[0].algorithms) + len(levels[0].functions) * (len(levels) + 1)
+    most = int(MAX_NUMBERS // (sampler.chains * (parameters + _STATISTICS)))
+    if sampler.draws > most:
+        remedy = f"take at most {most:,} with --draws (draws= in Python)"
+        if most < stan.FEWEST_DRAWS:
+            remedy = "take fewer chains (chains= in Python), or fit fewer functions"
+        raise InputError(
+            f"{sampler.chains:,} chains of {sampler.draws:,} draws of {parameters:,} parameters are more "
+            f"than the limit of {MAX_NUMBERS:,} numbers in a fit; {remedy}"
+        )
+    return most
 
 
 def sample_family(
@@ -56,6 +74,7 @@ def sample_family(
         max_treedepth=max_treedepth,
         init_radius=first_program.init_radius if init_radius is None else init_radius,
     )
+    most_draws = _most_draws(levels, first_sampler)
     can_recur = rng is not None  # an unseeded call is never made twice
     run = cached_sample if cache and can_recur else stan.sample
 
@@ -78,7 +97,7 @@ def sample_family(
         attempt,
         first_program,
         first_sampler,
-        keep_draws=draws is not None,
+        most_draws=most_draws if draws is None else draws,
         keep_adapt_delta=adapt_delta is not None,
     )
 

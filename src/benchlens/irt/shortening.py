@@ -25,6 +25,7 @@ Costs: TypeAlias = Mapping[Any, float] | pd.Series | None
 
 _CHOOSING_DRAWS = 400
 _POINTS_IN_RANGE = 41
+_MAX_PLACEMENTS = 100_000_000  # each is a row of a table in memory
 
 
 def _costs(cost: Costs, functions: list[str]) -> pd.Series:
@@ -262,6 +263,12 @@ def shortening_error(
     n_algorithms = len(fit.counts.algorithms)
     if n_algorithms < 3 or len(cells) < n_algorithms * len(functions):
         raise InputError("shortening_error needs at least three algorithms, and no missing cell")
+    most_suites = _MAX_PLACEMENTS // len(cells)
+    if random_suites > most_suites:
+        raise InputError(
+            f"random_suites × algorithms × functions is more than the limit of {_MAX_PLACEMENTS:,}; "
+            f"give random_suites={most_suites} or fewer"
+        )
 
     generator = np.random.default_rng(rng)
     random_orders = [generator.permutation(functions) for _ in range(random_suites)]

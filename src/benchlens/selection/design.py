@@ -8,6 +8,7 @@ from scipy import linalg
 from scipy.spatial.distance import pdist, squareform
 
 from benchlens.core.errors import InputError
+from benchlens.selection.samples import check_point_count
 
 
 class Tour(NamedTuple):
@@ -30,6 +31,7 @@ class Design:
     def __init__(self, X: np.ndarray) -> None:
         if len(X) < 4:
             raise InputError(f"landscape features need at least 4 points, not {len(X)}")
+        check_point_count(X)
         self.X = X
         pair_distances = pdist(X)
         self.distances = squareform(pair_distances)

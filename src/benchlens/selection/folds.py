@@ -24,7 +24,7 @@ def deal(units: np.ndarray, folds: int, rng: Rng, strata: np.ndarray | None = No
         stratum_of_row, _ = pd.factorize(strata, sort=True)
         sort_key += distinct.size * stratum_of_row
     _, place_in_deck = np.unique(sort_key, return_inverse=True)
-    return place_in_deck % folds
+    return place_in_deck % min(folds, len(units))
 
 
 def takes_distances(estimator: Any) -> bool:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from benchlens.core.errors import InputError
-from benchlens.selection.samples import finite, on_design
+from benchlens.selection.samples import check_point_count, finite, on_design
 
 Values = Literal["raw", "scaled", "log"]
 
@@ -182,6 +182,7 @@ def mmd_matrix(
         heights = np.sort(finite(Y, "Y", 2), axis=1)  # without points, their order means nothing
     else:
         points, heights = on_design(X, Y)
+        check_point_count(points)
         x_kernel = _kernel(points, points, sigma) / len(points) ** 2
     # Equal instances share a row, so that their distance is exactly 0.
     distinct, row_of_instance = np.unique(_transformed(heights, values), axis=0, return_inverse=True)

@@ -5,6 +5,16 @@ from numpy.typing import ArrayLike
 
 from benchlens.core.errors import InputError
 
+MAX_POINTS = 35_000  # the distances between n points take about 18 n² bytes
+
+
+def check_point_count(X: np.ndarray) -> None:
+    """Refuse a design whose distances would fill the memory."""
+    if len(X) > MAX_POINTS:
+        raise InputError(
+            f"X has {len(X):,} points, and the limit is {MAX_POINTS:,}; take a random part of the rows"
+        )
+
 
 def finite(values: ArrayLike, name: str, axes: int) -> np.ndarray:
     """An array of finite numbers with so many axes."""

@@ -8,6 +8,7 @@ import pytest
 
 from benchlens import DataWarning, FitWarning, InputError, Note, Run, Runs, irt
 from benchlens.core.notes import FAILED_DIAGNOSTICS
+from benchlens.irt import sampling
 
 HEALTHY = ""
 OPTIONS = {"engine": "stanli", "cache": False, "rng": 0}
@@ -231,3 +232,9 @@ def test_a_fit_must_compile_only_on_cmdstan_with_an_empty_cache(tmp_path, monkey
     assert irt.stan.find_cmdstan() == home.resolve()
     assert irt.must_compile()
     assert not irt.must_compile("stanli")
+
+
+def test_retries_keep_the_draws_within_the_limit(attempts, monkeypatch):
+    monkeypatch.setattr(sampling, "MAX_NUMBERS", 4 * 14 * 3000)  # 4 chains; 4 parameters and 10 statistics
+    _, tried = attempts("stuck")
+    assert [draws for _, _, draws in tried] == [1000, 2000]

@@ -45,21 +45,21 @@ def sample_with_retries(
     program: Program,
     sampler: Sampler,
     *,
-    keep_draws: bool,
+    most_draws: int,
     keep_adapt_delta: bool,
 ) -> _Result:
     """Call ``attempt`` until its result is healthy or nothing is left to try, and return the last result.
 
     Divergences come first, since more draws do not cure them: they move the next attempt up the ladder.
-    Otherwise a poor R-hat or ESS doubles the draws. Neither step is ever undone. ``keep_draws`` and
-    ``keep_adapt_delta`` protect a setting that the user chose.
+    Otherwise a poor R-hat or ESS doubles the draws. Neither step is ever undone. The draws never pass
+    ``most_draws``, and ``keep_adapt_delta`` protects a setting that the user chose.
     """
     rung, *higher_rungs = _ladder(program, sampler.adapt_delta, keep_adapt_delta)
     draws = sampler.draws
     while True:
         result = attempt(rung.program, replace(sampler, adapt_delta=rung.adapt_delta, draws=draws))
         diagnostics = result.diagnostics
-        may_take_more_draws = not keep_draws and draws < _MOST_DRAWS
+        may_take_more_draws = draws < _MOST_DRAWS and 2 * draws <= most_draws
         if diagnostics.divergences and higher_rungs:
             rung = higher_rungs.pop(0)
         elif needs_more_draws(diagnostics) and may_take_more_draws:

@@ -15,6 +15,8 @@ from benchlens.irt.engine import cmdstan
 
 EngineName: TypeAlias = Literal["auto", "cmdstan", "stanli"]
 
+FEWEST_DRAWS = 10
+
 
 @dataclass(frozen=True)
 class Engine:
@@ -41,7 +43,7 @@ class Sampler:
     init_radius: float = 1.0
 
     def __post_init__(self) -> None:
-        for name, least in (("chains", 2), ("draws", 10), ("warmup", 10), ("max_treedepth", 1)):
+        for name, least in (("chains", 2), ("draws", FEWEST_DRAWS), ("warmup", 10), ("max_treedepth", 1)):
             if getattr(self, name) < least:
                 raise InputError(f"{name} must be at least {least}, not {getattr(self, name)}")
         if not 0 < self.adapt_delta < 1:

@@ -14,12 +14,11 @@ import xarray as xr
 from benchlens.core.counts import Counts
 from benchlens.core.files import shipped
 from benchlens.irt.engine.program import Program
-from benchlens.irt.families.logistic import log_ways, named_parameters
+from benchlens.irt.families.censoring import censored_data, check_ranges
+from benchlens.irt.families.logistic import named_parameters
 from benchlens.irt.families.pilot import Pilot, estimate_pilot
 from benchlens.irt.families.responses import Responses
 from benchlens.irt.priors import Priors
-
-_NEVER = -1e9  # the log weight of padding; Stan's data cannot hold an infinity on every engine
 
 
 def fast_program_path() -> Path:
@@ -41,29 +40,6 @@ def _outcome_data(responses: Responses) -> dict[str, Any]:
     rows_before_last_target = n_functions * (n_targets - 1)
     stopped = passed[:rows_before_last_target].sum(axis=1)
     return {"passed": passed.astype(float), "tried": tried.astype(float), "stopped": stopped.astype(float)}
-
-
-def _censored_data(responses: Responses) -> dict[str, Any]:
-    """One row a censored cell, with each count that it allows, padded to the widest range."""
-    function, algorithm = np.nonzero(responses.censored)
-    at_least = responses.at_least[function, algorithm, None]
-    at_most = responses.at_most[function, algorithm, None]
-    runs = responses.runs[function, algorithm, None]
-
-    width = int((at_most - at_least).max(initial=0)) + 1
-    candidates = at_least + np.arange(width)
-    is_padding = candidates > at_most
-    allowed = np.minimum(candidates, at_most)
-    ways = log_ways(runs, allowed)
-    relative_ways = ways - ways.max(axis=1, keepdims=True)
-    return {
-        "C": function.size,
-        "W": width,
-        "censored_function": function + 1,
-        "censored_algorithm": algorithm + 1,
-        "allowed": allowed.astype(float),
-        "log_ways": np.where(is_padding, _NEVER, relative_ways).round(10),  # rounded for the cache key
-    }
 
 
 @dataclass(frozen=True)
@@ -146,6 +122,7 @@ def fast_program(levels: Sequence[Counts], priors: Priors, slope_of: np.ndarray)
 
     ``slope_of`` numbers each function's discrimination from 0, so that functions can share one.
     """
+    check_ranges(levels[0])
     responses = Responses.of(levels)
     n_targets, n_functions, n_algorithms = responses.reached.shape
     pilot = estimate_pilot(responses, slope_of, priors)
@@ -158,7 +135,7 @@ def fast_program(levels: Sequence[Counts], priors: Priors, slope_of: np.ndarray)
         "discrimination_scale": float(priors.discrimination),
         "location_scale": float(priors.location),
         **_outcome_data(responses),
-        **_censored_data(responses),
+        **censored_data(responses),
         **asdict(pilot),
     }
 

@@ -7,22 +7,18 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 from scipy.sparse.csgraph import connected_components
-from scipy.special import expit, gammaln, logsumexp, xlogy
+from scipy.special import expit, xlogy
 
 from benchlens.core.counts import Counts
 from benchlens.core.errors import InputError, listing
 from benchlens.core.notes import Note
 from benchlens.irt.draws import Parameters, labelled
 from benchlens.irt.families.anchoring import anchor
+from benchlens.irt.families.censoring import log_probability
 from benchlens.irt.families.protocol import ProgramName
 from benchlens.irt.priors import Priors
 
 _NEARLY_ZERO = 1e-15  # keeps a deviance finite where a probability rounds to 0 or 1
-
-
-def log_ways(runs: np.ndarray | int, successes: np.ndarray | int) -> np.ndarray:
-    """The log binomial coefficient."""
-    return gammaln(runs + 1) - gammaln(successes + 1) - gammaln(runs - successes + 1)
 
 
 def named_parameters(
@@ -115,13 +111,7 @@ class Binomial(Logistic):
 
     def log_likelihood(self, parameters: Parameters, cell: Any) -> np.ndarray:
         """A count that is known only within bounds has the probability of that whole range."""
-        logit = _logit(parameters)
-        allowed = range(cell.successes, cell.at_most + 1)
-        # P(count) is the ways to get it, times the odds to the power of the count, times P(no success).
-        log_weights = [log_ways(cell.runs, count) + count * logit for count in allowed]
-        log_weight = log_weights[0] if len(allowed) == 1 else logsumexp(log_weights, axis=0)
-        log_no_success = -cell.runs * np.logaddexp(0, logit)
-        return log_weight + log_no_success
+        return log_probability(_logit(parameters), cell.runs, cell.successes, cell.at_most)
 
     def observed(self, cells: pd.DataFrame) -> np.ndarray:
         return cells.successes.to_numpy()
