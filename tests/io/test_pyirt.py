@@ -25,10 +25,11 @@ def test_a_subject_is_an_algorithm_and_an_item_a_function(tmp_path, name, encodi
     assert set(counts.table.runs) == {1}
 
 
-def test_other_json_lines_in_a_folder_are_left_alone(tmp_path):
+def test_other_json_lines_in_a_folder_are_named_and_not_read(tmp_path):
     write(tmp_path / "responses.jsonlines", LINES)
     write(tmp_path / "events.jsonl", '{"event": "start"}\n')
-    assert read(tmp_path).algorithms == ["A", "B"]
+    with pytest.warns(DataWarning, match=r"events\.jsonl"):
+        assert read(tmp_path).algorithms == ["A", "B"]
 
 
 def test_a_long_line_can_name_its_subject_last(tmp_path):

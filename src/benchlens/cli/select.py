@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "scenario", metavar="SCENARIO", help="an ASlib folder or archive; or a table of features"
+        "scenario",
+        metavar="SCENARIO",
+        help="an ASlib folder or archive; a table of features; or one table with feature_ and algo_ columns",
     )
     parser.add_argument(
         "performance", nargs="?", metavar="PERFORMANCE", help="the table of performance that goes with it"
@@ -29,16 +31,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_format(parser)
     options.add_direction(parser)
     options.add_decimal(parser)
+    options.add_reading(parser)
 
 
 def _read(args: argparse.Namespace) -> "Scenario":
     from benchlens import io
     from benchlens.core.errors import InputError
+    from benchlens.io.aslib import is_one_table
 
-    if args.performance:
-        maximize = bool(args.maximize)
-        return io.read_scenario(args.scenario, args.performance, maximize=maximize, decimal=args.decimal)
-    scenario = io.read_aslib(args.scenario)
+    reading = options.common_reading_options(args)
+    if args.performance or is_one_table(args.scenario):
+        return io.read_scenario(
+            args.scenario, args.performance, maximize=args.maximize, decimal=args.decimal, **reading
+        )
+    for flag in ("set", "names"):
+        if flag in reading:
+            raise InputError(
+                f"{args.scenario}: --{flag} does not apply to an ASlib scenario, which has its own names; "
+                "leave it out, or give a table of features and another of performance"
+            )
+    if args.decimal == ",":
+        options.say("warning: --decimal does not apply to an ASlib scenario, whose numbers have points")
+    scenario = io.read_aslib(args.scenario, **reading)
     if args.maximize not in (None, scenario.maximize):
         raise InputError(f"{args.scenario}: its description.txt gives the other direction")
     return scenario
@@ -58,7 +72,7 @@ def execute(args: argparse.Namespace) -> None:
     result = selection.evaluate(selectors, scenario, split=args.split, folds=args.folds, rng=args.seed)
     summary = result.summary(free_features=args.free_features)
     if args.format != "json":
-        options.print_table(summary.table.reset_index(), args.format)
+        options.print_table(summary.table.reset_index(), args.format, scenario.notes)
         return
     options.print_json(
         {
@@ -70,5 +84,6 @@ def execute(args: argparse.Namespace) -> None:
             "maximize": scenario.maximize,
             "features_charged": summary.features_charged,
             "split": result.split,
+            **options.direction_field(scenario.notes),
         }
     )

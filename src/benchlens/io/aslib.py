@@ -139,7 +139,7 @@ def _by_instance(sheet: Sheet, columns: Mapping[str, pd.Series]) -> pd.DataFrame
 
 def _by_algorithm(runs: Sheet, values: pd.Series) -> pd.DataFrame:
     """Instances × algorithms, averaged over repetitions, with NaN for a missing run."""
-    return values.groupby([_instances(runs), runs.labels("algorithm")]).mean().unstack()
+    return values.groupby([_instances(runs), runs.labels("algorithm").rename("algorithm")]).mean().unstack()
 
 
 @dataclass(frozen=True)
@@ -198,7 +198,7 @@ def _features(folder: _Folder) -> pd.DataFrame:
     if needed := [name for name in folder.options.ignore if name.casefold() in ("instance", "instance_id")]:
         raise InputError(f"{sheet.name}: --ignore (ignore= in Python) takes features, not {listing(needed)}")
     narrow(sheet, {}, folder.options.ignore)
-    columns = {}
+    columns: dict[str, pd.Series] = {}
     for name in sheet.columns:
         if name in _ROW_NAMES or name not in folder.description.features:
             continue
@@ -214,8 +214,8 @@ def _first_split(folder: _Folder) -> pd.Series:
     splits = folder.open("cv.arff", ["repetition", "fold"]).sheet
     repetitions = splits.numbers("repetition")
     is_first = repetitions == repetitions.min()
-    folds = splits.numbers("fold")[is_first]
-    return folds.set_axis(splits.labels("instance_id")[is_first])
+    folds = splits.numbers("fold").rename("fold")[is_first]
+    return folds.set_axis(_instances(splits)[is_first])
 
 
 def _feature_cost(folder: _Folder) -> pd.Series:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from benchlens.core.labels import natural
-from benchlens.core.notes import Note
+from benchlens.core.notes import UNUSED_COLUMNS, Note
 from benchlens.io.numerals import MISSING, is_number
 
 MAX_CATEGORIES = 100
@@ -35,6 +35,6 @@ def indicators(name: str, cells: pd.Series, place: str, notes: list[Note]) -> di
     found = natural(cells[is_known].unique())
     if len(found) > MAX_CATEGORIES:
         message = f"{place}: {name} has more than {MAX_CATEGORIES} categories, and is not used"
-        notes.append(Note("unused-columns", message))
+        notes.append(Note(UNUSED_COLUMNS, message))
         return {}
     return {f"{name}={category}": (cells == category).astype(float).where(is_known) for category in found}

@@ -1,47 +1,76 @@
 """A selection scenario from a user's own tables of features and performance."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import cast
 
 import pandas as pd
 
 from benchlens.core.errors import InputError, listing
 from benchlens.core.files import StrPath
-from benchlens.core.notes import Note, distinct, warn
+from benchlens.core.notes import ASSUMED_DIRECTION, Note, distinct, warn
 from benchlens.core.scenario import Scenario
-from benchlens.io import columns
-from benchlens.io.headers import open_sheets
-from benchlens.io.numerals import MISSING, DecimalMark, is_number
-from benchlens.io.options import Options
-from benchlens.io.sheet import Sheet
-from benchlens.io.sources import Source
+from benchlens.io.names import NamePattern
+from benchlens.io.numerals import DecimalMark
+from benchlens.io.options import Options, conditions, labels, several
+from benchlens.io.scenario_tables import opening, roles, rows
+from benchlens.io.scenario_tables.features import read_features
+from benchlens.io.scenario_tables.performance import read_performance
+from benchlens.io.scenario_tables.table import ALGORITHM_PREFIX, FEATURE_PREFIX, Table, with_prefix
 
-_KEYS = ("function", "instance", "dimension")
+
+class _Default(int):
+    """False, as the default of ``maximize`` has always been, but not the user's own word."""
+
+    def __repr__(self) -> str:
+        return "False"
+
+
+_NOT_SAID = cast(bool, _Default(False))
 
 
 def read_scenario(
     features: StrPath | pd.DataFrame,
-    performance: StrPath | pd.DataFrame,
+    performance: StrPath | pd.DataFrame | None = None,
     *,
-    maximize: bool = False,
+    maximize: bool | None = _NOT_SAID,
     decimal: DecimalMark | None = None,
+    where: Mapping[str, object] | None = None,
+    ignore: str | Iterable[str] | None = None,
+    set: Mapping[str, object] | None = None,
+    names: str | None = None,
+    encoding: str | None = None,
 ) -> Scenario:
-    """Line up a table of features with a table of performance.
+    """Line up a table of features with a table of performance, or read one table that has both.
 
     Rows are matched on the ``function``, ``instance`` and ``dimension`` columns that both tables have,
-    or else on their first columns. A ``function`` column also groups the instances.
+    or else on their first columns. A ``function`` column also groups the instances. A column that is not
+    used is named in a ``DataWarning``, which the scenario's ``notes`` repeat.
 
     Parameters
     ----------
     features : str, path-like or pandas.DataFrame
-        A row an instance and a column a feature. Features can be missing or infinite.
-    performance : str, path-like or pandas.DataFrame
+        A row an instance and a column a feature. Features can be missing, infinite or categories.
+    performance : str, path-like or pandas.DataFrame, optional
         A column for each algorithm, or a long table with ``algorithm`` and one column of values.
-        Repetitions are averaged.
+        Repetitions are averaged. Without it, ``features`` holds both, in columns whose names start with
+        ``feature_`` and ``algo_``, as for MATILDA.
     maximize : bool, default False
-        Whether higher performance is better.
+        Whether higher performance is better. If it is not given, and the table suggests so, a note says
+        that lower is taken as better.
     decimal : {".", ","}, optional
         The decimal mark, where the numbers leave it open.
+    where : mapping, optional
+        Column or role → the value or values to keep, in each table that has it: ``{"budget": 1000}``.
+    ignore : str or list of str, optional
+        Columns to leave out. Rows of performance that differ only in them are averaged.
+    set : mapping, optional
+        The function, instance or dimension of a table that has no such column: ``{"dimension": 10}``.
+    names : str, optional
+        A pattern that takes roles from each file's path, such as ``"{algorithm}.csv"``. With it, a table
+        can be a folder or an archive of files that have the same columns.
+    encoding : str, optional
+        The encoding of text files, such as ``"cp1250"``.
 
     Returns
     -------
@@ -57,114 +86,105 @@ def read_scenario(
     >>> scenario = read_scenario(features, seconds)
     >>> scenario.cost.idxmin(axis=1).to_dict()
     {'large': 'greedy', 'small': 'exact'}
+
+    The same as one table:
+
+    >>> both = pd.DataFrame({"feature_size": [900, 10], "algo_exact": [500, 1], "algo_greedy": [30, 2]})
+    >>> read_scenario(both).cost.idxmin(axis=1).tolist()
+    ['greedy', 'exact']
     """
+    options = Options(
+        maximize=None if maximize is _NOT_SAID else maximize,
+        decimal=decimal,
+        where=conditions(where),
+        ignore=several(ignore),
+        stated=labels(set, "set"),
+        names=None if names is None else NamePattern(names),
+        encoding=encoding,
+    )
     notes: list[Note] = []
     try:
-        feature_table = _open(features, decimal, notes)
-        performance_table = _open(performance, decimal, notes)
-        return _lined_up(feature_table, performance_table, maximize, notes)
+        return _read(features, features if performance is None else performance, options, notes)
     finally:
         warn(notes)  # before an error too, which a note can explain
 
 
-@dataclass(frozen=True)
-class _Table:
-    """A sheet, and the columns (by role) that say what a row is about. All the others hold numbers."""
+def _read(
+    features: opening.Given, performance: opening.Given, options: Options, notes: list[Note]
+) -> Scenario:
+    tables = opening.open_tables(features, performance, options, notes)
+    feature_table, performance_table = tables
+    roles.assign(feature_table, performance_table, options.stated)
+    is_one_table = opening.is_same(features, performance) or _are_copies(feature_table, performance_table)
+    if is_one_table:
+        _check_both_kinds(feature_table)
 
-    sheet: Sheet
-    roles: dict[str, str]
-
-    def labels(self, role: str) -> pd.Series:
-        return self.sheet.labels(self.roles[role])
-
-    def by_instance(self, keys: list[str], names: list[str]) -> pd.DataFrame:
-        """Some columns as numbers, with the labels of the ``keys`` joined into each instance's name."""
-        labels = pd.concat([self.labels(key) for key in keys], axis=1)
-        instances = labels.agg("/".join, axis=1).rename("instance")
-        numbers = pd.DataFrame({name: self.sheet.numbers(name) for name in names}, index=labels.index)
-        return numbers.set_axis(instances)
-
-
-def _header_score(row: list[str]) -> int:
-    """The names in a row, of which those with a known role count most."""
-    has_two_cells = sum(cell != "" for cell in row) > 1
-    starts_with_unnamed_index = len(row) > 1 and not row[0]
-    if not (has_two_cells or starts_with_unnamed_index):
-        return 0
-    names = [cell for cell in row if cell.lower() not in MISSING and not is_number(cell)]
-    return len(names) + 2 * len(columns.candidates(row, {}))
+    rows.drop_totals(tables, notes)
+    keys = roles.shared_keys(feature_table, performance_table)
+    feature_rows, performance_rows = len(feature_table), len(performance_table)
+    rows.keep_wanted(tables, options.where)
+    features_narrowed = len(feature_table) < feature_rows
+    if len(performance_table) < performance_rows:
+        rows.follow(feature_table, performance_table, keys, notes)
+    if features_narrowed:
+        rows.follow(performance_table, feature_table, keys, notes)
+    return _lined_up(feature_table, performance_table, keys, is_one_table, options, notes)
 
 
-def _with_instances(frame: pd.DataFrame) -> pd.DataFrame:
-    """A DataFrame whose index counts as the instances, if no column can name them."""
-    roles = columns.candidates(map(str, frame), {})
-    has_key = any(frame.index.names) or any(key in roles for key in _KEYS)
-    if has_key or frame.dtypes.iloc[0] in ("str", object):
-        return frame
-    return frame.rename_axis("instance")
+def _are_copies(first: Table, second: Table) -> bool:
+    if first.columns != second.columns:
+        return False
+    return all(first.text(name).equals(second.text(name)) for name in first.columns)
 
 
-def _open(table: StrPath | pd.DataFrame, decimal: DecimalMark | None, notes: list[Note]) -> _Table:
-    if isinstance(table, pd.DataFrame):
-        source = _with_instances(table)
-    else:
-        source = Source.given(table)
-        if not source.path.is_file():
-            raise InputError(f"{source}: no such file")
-    wanted = "an instance column and at least one more"
-    sheet, *other_sheets = open_sheets(source, _header_score, wanted, Options(decimal=decimal), notes)
-    if other_sheets:
-        raise InputError(f"{source}: has several sheets; give one table a file")
-
-    found = columns.candidates(sheet.columns, {})
-    roles = {role: found[role][0] for role in (*_KEYS, "algorithm", "run") if role in found}
-    if "function" not in roles and "instance" not in roles:
-        roles["instance"] = sheet.columns[0]
-    sheet.numeric = [name for name in sheet.columns if name not in roles.values()]
-    return _Table(sheet, roles)
+def _check_both_kinds(table: Table) -> None:
+    if not (with_prefix(table.others, FEATURE_PREFIX) and with_prefix(table.others, ALGORITHM_PREFIX)):
+        raise InputError(
+            f"{table.name}: nothing tells its features from its algorithms ({listing(table.others, 20)}); "
+            f"start their names with {FEATURE_PREFIX} and {ALGORITHM_PREFIX}, "
+            "or give a table of features and another of performance"
+        )
 
 
-def _features(table: _Table, keys: list[str]) -> pd.DataFrame:
-    names = list(table.sheet.numeric)
-    if "dimension" in table.roles:  # it names an instance, and describes it too
-        names.append(table.roles["dimension"])
-    return table.by_instance(keys, names)
+def _without_prefix(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
+    return table.rename(columns={name: name[len(prefix) :] for name in with_prefix(table, prefix)})
 
 
-def _performance(table: _Table, keys: list[str]) -> pd.DataFrame:
-    """Instances × algorithms, averaged over repetitions."""
-    values = table.by_instance(keys, list(table.sheet.numeric))
-    if "algorithm" in table.roles:
-        if len(values.columns) != 1:
-            found = listing(values.columns) or "none"
-            raise InputError(
-                f"{table.sheet.name}: a long table needs one column of performance, and this has {found}"
-            )
-        algorithms = table.labels("algorithm").to_numpy()
-        repetitions = values.iloc[:, 0].groupby([values.index, algorithms])
-        return repetitions.mean(skipna=False).unstack()
-    if "run" in table.roles:
-        return values.groupby("instance").mean(skipna=False)
-    return values
+def _assumed_direction(table: Table, hint: str) -> Note:
+    message = (
+        f"{table.name}: lower is taken as better, though {hint} would suggest higher; "
+        "say which with --maximize or --minimize (maximize=True or False in Python)"
+    )
+    return Note(ASSUMED_DIRECTION, message)
 
 
 def _lined_up(
-    feature_table: _Table, performance_table: _Table, maximize: bool, notes: list[Note]
+    feature_table: Table,
+    performance_table: Table,
+    keys: list[str],
+    is_one_table: bool,
+    options: Options,
+    notes: list[Note],
 ) -> Scenario:
-    both = f"{feature_table.sheet.name} and {performance_table.sheet.name}"
-    keys = [role for role in _KEYS if role in feature_table.roles and role in performance_table.roles]
-    if "function" not in keys and "instance" not in keys:
-        raise InputError(f"{both} have no function or instance column in common")
-
-    features = _features(feature_table, keys)
-    performance = _performance(performance_table, keys)
-    groups = None
-    if "function" in feature_table.roles:
-        groups = feature_table.labels("function").set_axis(features.index)
-    name = Path(performance_table.sheet.name).stem
+    features, groups = read_features(feature_table, keys, notes, with_performance=is_one_table)
+    performance = read_performance(
+        performance_table, feature_table, keys, notes, pools=bool(options.ignore), with_features=is_one_table
+    )
+    if performance.hint_of_higher and options.maximize is None:
+        notes.append(_assumed_direction(performance_table, performance.hint_of_higher))
+    values = performance.values
+    if is_one_table:
+        features = _without_prefix(features, FEATURE_PREFIX)
+        values = _without_prefix(values, ALGORITHM_PREFIX)
     try:
         return Scenario(
-            features, performance, maximize=maximize, groups=groups, name=name, notes=distinct(notes)
+            features,
+            values,
+            maximize=bool(options.maximize),
+            groups=groups,
+            name=Path(performance_table.name).stem,
+            notes=distinct(notes),
         )
     except InputError as error:
+        both = feature_table.name if is_one_table else f"{feature_table.name} and {performance_table.name}"
         raise InputError(f"{both}: {error}") from None
