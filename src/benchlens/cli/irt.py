@@ -53,7 +53,7 @@ def execute(args: argparse.Namespace) -> int:
     else:
         fit = irt.fit(data, target=target, **shared)
     options.say(fit)
-    options.print_table(fit.summary(), args.format)
+    options.print_table(fit.summary(), args.format, data.notes)
     if args.save:
         fit.save(args.save)
     return 0 if fit.diagnostics.ok else 3

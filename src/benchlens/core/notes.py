@@ -15,6 +15,8 @@ ASSUMED_DIRECTION = "assumed-direction"
 FAILED_DIAGNOSTICS = "failed-diagnostics"
 UNEQUAL_BUDGETS = "unequal-budgets"
 UNUSED_COLUMNS = "unused-columns"
+# Columns that a tool always writes, and that cannot bear on the result. They are recorded, with no warning.
+IDLE_COLUMNS = "idle-columns"
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ def warn(notes: Iterable[Note], *, known: Iterable[Note] = ()) -> None:
     """
     already_said = set(known)
     for note in distinct(notes):
-        if note in already_said:
+        if note in already_said or note.code == IDLE_COLUMNS:
             continue
         category = FitWarning if note.code == FAILED_DIAGNOSTICS else DataWarning
         warnings.warn(note.message, category, stacklevel=3)  # noqa: TID251

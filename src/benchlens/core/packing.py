@@ -61,13 +61,20 @@ def pack_steps(about: pd.DataFrame, steps: np.ndarray, times: np.ndarray, values
     lengths = np.maximum(about.evaluations, times[ends - 1].astype(np.int64))
     rows = about.assign(repetition=0, evaluations=lengths, **DETAILS)[[*TYPES, *DETAILS, "label"]]
 
-    improves = np.ones(len(values), dtype=bool)
+    starts = ends - steps
     is_maximised = about.maximize.to_numpy()
-    for run in np.flatnonzero(steps > 1).tolist():
-        start, end = ends[run] - steps[run], ends[run]
+    improves = np.ones(len(values), dtype=bool)
+    improves[1:] = values[1:] != values[:-1]
+    improves[starts] = True
+    # That will do for a best so far. A run of current values, which also get worse, needs its own pass.
+    worsens = improves.copy()
+    worsens[1:] &= (values[1:] > values[:-1]) != np.repeat(is_maximised, steps)[1:]
+    worsens[starts] = False
+    for run in np.flatnonzero(np.logical_or.reduceat(worsens, starts)).tolist():
+        start, end = starts[run], ends[run]
         best_so_far = (np.maximum if is_maximised[run] else np.minimum).accumulate(values[start:end])
         improves[start + 1 : end] = best_so_far[1:] != best_so_far[:-1]
-    kept = np.add.reduceat(improves, ends - steps, dtype=np.int64)
+    kept = np.add.reduceat(improves, starts, dtype=np.int64)
     return _in_order(rows, Traces(kept, times[improves].astype(np.int64), values[improves]), ())
 
 

@@ -38,13 +38,40 @@ def is_typed(cells: Cells) -> bool:
     return pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type)
 
 
+def compacted(cells: Cells) -> Cells:
+    """Cells with a dictionary as one chunk, with the narrowest indices. Others stay as they are."""
+    if not pa.types.is_dictionary(cells.type):
+        return cells
+    whole = cells.combine_chunks()
+    indices = whole.indices.to_numpy().astype(np.min_scalar_type(-len(whole.dictionary) - 1))
+    return pa.chunked_array([pa.DictionaryArray.from_arrays(indices, whole.dictionary, safe=False)])
+
+
+def trimmed(cells: Cells) -> Cells:
+    """The cells without spaces or invisible characters around them."""
+    if is_typed(cells):
+        return cells
+    chunks = []
+    for chunk in cells.chunks:
+        has_dictionary = pa.types.is_dictionary(chunk.type)
+        texts = pc.utf8_trim(
+            pc.utf8_trim_whitespace(chunk.dictionary if has_dictionary else chunk), INVISIBLE
+        )
+        if has_dictionary:
+            chunks.append(pa.DictionaryArray.from_arrays(chunk.indices, texts, safe=False))
+        else:
+            chunks.append(chunk if texts.nbytes == chunk.nbytes else texts)
+    return pa.chunked_array(chunks, cells.type)
+
+
 def encoded(cells: Cells) -> pa.DictionaryArray:
     """The cells as a dictionary of text. An entry can occur twice, or be unused."""
     if is_typed(cells):
         numbers = cells.combine_chunks().dictionary_encode(null_encoding="encode")
         texts = pa.array([as_text(number) for number in numbers.dictionary.to_pylist()], pa.string())
         return pa.DictionaryArray.from_arrays(numbers.indices, texts)
-    return cells.dictionary_encode().combine_chunks()
+    coded = cells.dictionary_encode()
+    return coded.chunk(0) if coded.num_chunks == 1 else coded.combine_chunks()
 
 
 def plain(cells: Cells) -> Cells:
@@ -58,14 +85,17 @@ def categorical(cells: Cells) -> pd.Categorical:
     """The cells as text, in a byte or two each."""
     dictionary = encoded(cells)
     entries = pd.Categorical(pd.array(dictionary.dictionary, dtype="str"))
-    return pd.Categorical.from_codes(entries.codes[dictionary.indices.to_numpy()], dtype=entries.dtype)
+    codes = entries.codes[dictionary.indices.to_numpy()]
+    return pd.Categorical.from_codes(codes, dtype=entries.dtype, validate=False)
 
 
 def equal_to(cells: Cells, text: str) -> np.ndarray:
     """Mark the cells that hold a text."""
     if is_typed(cells) and not text:
         return cells.is_null(nan_is_null=True).to_numpy()
-    if is_typed(cells):
+    has_dictionary = pa.types.is_dictionary(cells.type)
+    is_absent = has_dictionary and all(chunk.dictionary.index(text).as_py() < 0 for chunk in cells.chunks)
+    if is_typed(cells) or is_absent:
         return np.zeros(len(cells), dtype=bool)
     return pc.is_in(cells, pa.array([text])).to_numpy()
 

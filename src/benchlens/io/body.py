@@ -66,6 +66,11 @@ def _refuse_ragged_rows(grid: Grid, body: Body, width: int) -> None:
         is_ragged |= ~arrays.equal_to(beyond_the_header, "")
     if is_ragged.any():
         first = is_ragged.argmax()
+        if grid.typed:
+            raise InputError(
+                f"{grid.place(body.lines[first])}: has a cell to the right of the header's {width} columns; "
+                "give its column a name, or delete it"
+            )
         raise InputError(
             f"{grid.place(body.lines[first])}: has {body.fields[first]} fields, but the header has {width}; "
             "the file is truncated, or a separator is missing or not quoted"

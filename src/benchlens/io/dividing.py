@@ -109,9 +109,8 @@ def described(sheet: Sheet, column: str) -> str:
 def not_used(columns: list[str]) -> str:
     """The message that names columns which have no role."""
     these = "this column is" if len(columns) == 1 else "these columns are"
-    return (
-        f"{these} not used: {listing(columns, 40)} (to drop this note, give --ignore, or ignore= in Python)"
-    )
+    ignore = flags("--ignore", columns) if len(columns) < 4 else "--ignore for each"
+    return f"{these} not used: {listing(columns, 40)}; to drop this note, give {ignore} (ignore= in Python)"
 
 
 def choose_one_group(sheet: Sheet, columns: list[str]) -> str:

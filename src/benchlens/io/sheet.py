@@ -61,6 +61,7 @@ class Sheet:
 
         self.lines = pd.Index(body.lines, name=grid.unit, copy=False)
         self._cells = dict(zip(names, body.columns, strict=True))
+        self._samples: dict[str, list[str]] = {}
         self.numeric: Sequence[str] = names
         self.unnamed = [name for name, given in zip(names, header.cells, strict=False) if not given]
         self.drop([name for name in self.unnamed if arrays.equal_to(self._cells[name], "").all()])
@@ -78,6 +79,7 @@ class Sheet:
         mask = np.asarray(marked, dtype=bool)
         if not mask.all():
             self.lines = self.lines[mask]
+            self._samples.clear()
             self._cells = {name: cells.filter(mask) for name, cells in self._cells.items()}
 
     def drop(self, columns: Sequence[str]) -> None:
@@ -88,6 +90,7 @@ class Sheet:
 
     def put(self, column: str, cells: pd.Series) -> None:
         """Add or replace a column, with text or numbers."""
+        self._samples.pop(column, None)
         if cells.dtype.kind in "iuf":
             self._cells[column] = pa.chunked_array([cells.to_numpy()])
             return
@@ -106,6 +109,11 @@ class Sheet:
 
     def sample(self, column: str) -> list[str]:
         """Some cells from all over a column, without the blanks. It is enough to tell what kind it is."""
+        if column not in self._samples:
+            self._samples[column] = self._sampled(column)
+        return self._samples[column]
+
+    def _sampled(self, column: str) -> list[str]:
         cells = self._cells[column]
         if len(cells) > _SAMPLE:
             filled = np.flatnonzero(~arrays.equal_to(cells, ""))

@@ -20,7 +20,9 @@ def _preference(match: charset_normalizer.CharsetMatch) -> int:
 def read_text(source: Source, notes: list[Note], encoding: str | None = None) -> str:
     """A file's text, with plain line ends. Windows-1252 is a guess, which is added to ``notes``."""
     text = _decoded(source, encoding) if encoding else _guessed(source, notes)
-    text = text.removeprefix("\N{BYTE ORDER MARK}").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\N{BYTE ORDER MARK}")
+    if "\r" in text:  # far quicker than a replacement that finds nothing
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.rstrip("\x1a")  # the end-of-file mark of DOS
 
 

@@ -8,7 +8,7 @@ from benchlens.core import targets
 from benchlens.core.counts import CELL, Counts
 from benchlens.core.errors import InputError, listing
 from benchlens.core.labels import natural, natural_order
-from benchlens.core.notes import ASSUMED_DIRECTION, UNUSED_COLUMNS
+from benchlens.core.notes import ASSUMED_DIRECTION, IDLE_COLUMNS, UNUSED_COLUMNS
 from benchlens.core.runs import Runs
 from benchlens.core.summaries import Summaries
 
@@ -57,8 +57,7 @@ def describe(data: Runs | Counts | Summaries) -> str:
         "Runs": _runs(data),
         "Budgets": _budgets(data),
         "Direction": _direction(data),
-        "Unused columns": "; ".join(str(note) for note in data.notes if note.code == UNUSED_COLUMNS)
-        or "none",
+        "Unused columns": _unused(data),
     }
     return "\n".join(f"{name + ':':<17}{fact}" for name, fact in facts.items())
 
@@ -71,6 +70,12 @@ def _kind(data: Runs | Counts | Summaries) -> str:
         return f"counts of successes{at_target}"
     kinds = {True: "traces", False: "final values"}
     return " and ".join(kinds[traced] for traced in data.table.traced.unique().tolist()) + " of runs"
+
+
+def _unused(data: Runs | Counts | Summaries) -> str:
+    """The notes that name columns, without their advice."""
+    messages = [note.message for note in data.notes if note.code in (UNUSED_COLUMNS, IDLE_COLUMNS)]
+    return "; ".join(message.partition("; to drop")[0] for message in messages) or "none"
 
 
 def _counted(names: list[str]) -> str:

@@ -28,7 +28,9 @@ def account_for_columns(table: Table, found: LongTable) -> None:
             raise _not_pooled(table, found.about, columns, structure)
 
     gives_the_length = table.budget_column if found.layout in (None, "values") else None
-    unused = [name for name in leftovers if name not in table.narrowed and name != gives_the_length]
+    unused = [
+        name for name in leftovers if name not in table.narrowed | table.idle and name != gives_the_length
+    ]
     if unnamed := [name for name in unused if name in sheet.unnamed]:
         table.remark("unnamed-column", f"{listing(unnamed)} has no name, and is not read")
     if named := [name for name in unused if name not in unnamed]:

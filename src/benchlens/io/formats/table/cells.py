@@ -57,7 +57,7 @@ def _labels(sheet: Sheet, role: str, name: str) -> pd.Series:
     if role != "suite":
         sheet.refuse_blanks(name)
     labels = sheet.coded(name)
-    if role == "algorithm":
+    if role == "algorithm" or not labels.cat.categories.str.match(_WHOLE_WITH_DECIMALS).any():
         return labels
     tidied = labels.cat.categories.str.replace(_WHOLE_WITH_DECIMALS, r"\1", regex=True)  # 7.0 is function 7
     return pd.Series(pd.Categorical(tidied)[labels.cat.codes.to_numpy()], index=labels.index)

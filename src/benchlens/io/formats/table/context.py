@@ -51,6 +51,8 @@ class Table:
         The other columns that have gone into the results.
     harmless : set of str
         Columns that are not used, and are known to divide nothing.
+    idle : set of str
+        Columns that are not used, and have been named already.
     narrowed : set of str
         The columns by which the user chose rows.
     across_wanted : dict of str to tuple of str
@@ -74,6 +76,7 @@ class Table:
     roles: dict[str, str] = field(default_factory=dict)
     used: set[str] = field(default_factory=set)
     harmless: set[str] = field(default_factory=set)
+    idle: set[str] = field(default_factory=set)
     narrowed: set[str] = field(default_factory=set)
     across_wanted: dict[str, tuple[str, ...]] = field(default_factory=dict)
     budget_column: str | None = None

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from benchlens.core.errors import listing
+from benchlens.core.notes import IDLE_COLUMNS
 from benchlens.io import groups, status, words
 from benchlens.io.columns import NAME_THEM
 from benchlens.io.dividing import flags, is_row_number
@@ -109,6 +110,8 @@ def from_long(table: Table, about: pd.DataFrame) -> LongTable:
     if table.holds_summaries:
         return summaries.from_long(table, about)
     is_overview = overview.is_overview(roles)
+    if is_overview:
+        _set_aside_the_rest_of_an_overview(table)
     if is_overview and options.target is not None:
         return LongTable(about, overview.with_bounds(about, sheet, roles, options, table.notes), "counts", [])
 
@@ -128,6 +131,16 @@ def from_long(table: Table, about: pd.DataFrame) -> LongTable:
         rows["at_most"] = np.where(np.isnan(at_most), rows.successes, at_most)
     guessed_layout: Layout = "counts" if "runs" in rows else "pass-fail"
     return LongTable(about, rows, options.layout or guessed_layout, [result_column])
+
+
+def _set_aside_the_rest_of_an_overview(table: Table) -> None:
+    """Every overview has these, so a warning about them would tell the user nothing."""
+    idle = [name for name in table.leftovers if words.squashed(name) in ("meanreached", "budget")]
+    if table.options.target is not None and "successes" in table.roles:
+        idle.append(table.roles["successes"])
+    if idle:
+        table.idle.update(idle)
+        table.remark(IDLE_COLUMNS, f"these columns of an overview are not used: {listing(idle)}")
 
 
 def _with_values(table: Table, about: pd.DataFrame) -> pd.DataFrame:

@@ -65,7 +65,10 @@ class Opener:
             return 0
         if dialects.is_optuna(row):
             return len(row)
-        roles = columns.all_candidates(column_names(row) if not row[0] else row, self.options.columns)
+        names = row if row[0] else column_names(row)
+        if not self.options.columns:  # no known name starts with a digit, and a wide table has many numbers
+            names = [name for name in names if not name[:1].isdigit()]
+        roles = columns.all_candidates(names, self.options.columns)
         return len(roles) if "algorithm" in roles or "function" in roles else 0
 
     def _chosen_sheets(self, grids: list[Grid]) -> list[Grid]:
@@ -141,9 +144,7 @@ def _remedy_without_labels(source: Source | pd.DataFrame, grid: Grid, start: int
         if has_three_parts:
             pattern = flags("--names", ["{algorithm}_{function}_{dimension}" + ending])
             return f"if the file's name says what it holds, give {pattern}, or names= in Python"
-        return (
-            "say what it holds with --set algorithm=NAME --set function=NAME or with --names; set= in Python"
-        )
+        return "say what it holds with --set algorithm=NAME --set function=NAME (set= in Python)"
 
     names = column_names(grid.rows[start - 1].cells)
     in_words = [

@@ -128,7 +128,7 @@ def _refuse_duplicates(table: Table, rows: pd.DataFrame, keys: np.ndarray, descr
     if not is_repeat.any():
         return
     remedy = "delete one of the two"
-    if described == "run" and table.roles.get("run") in table.sheet.columns:
+    if described == "run" and "run" in table.roles:
         ignore = flags("--ignore", columns.parts(table.roles["run"], table.given_columns))
         remedy += f", or if they are different runs, give {ignore} (ignore= in Python)"
     raise InputError(

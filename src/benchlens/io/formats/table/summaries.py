@@ -196,7 +196,8 @@ def from_wide(table: Table, about: pd.DataFrame, results: list[str], across: str
         for statistic, name in found.items():
             if subject in results and statistic in ("sd", "other"):
                 results.remove(name)
-    in_one_cell = any(_has_spreads(table, name) for name in results)
+    has_signs = table.sheet.has_sign(results, "±(+\\")
+    in_one_cell = has_signs and any(_has_spreads(table, name) for name in results)
     if layout == "summaries" or "statistic" in about or in_one_cell:
         table.used.update(results)
         return LongTable(
