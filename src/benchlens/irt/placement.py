@@ -19,6 +19,7 @@ from benchlens.irt.families import with_likelihood
 from benchlens.irt.fitting import notes_of
 from benchlens.irt.newcomers import comparable_counts
 from benchlens.irt.result import Fit, load_fit, require_ability_alone
+from benchlens.irt.suites import on_the_same_suite
 from benchlens.measures import bbob_part
 
 PLACEMENT_DRAWS = 1000
@@ -159,6 +160,8 @@ class AbilityGrid:
 
 def _place(calibration: Fit, data: Runs | Counts | pd.DataFrame, rng: Rng) -> Placement:
     grid = AbilityGrid(calibration, points=_GRID_POINTS, draws=PLACEMENT_DRAWS)
+    if isinstance(data, Runs):
+        data = on_the_same_suite(data, calibration)
     counts = comparable_counts(data, calibration.counts)
     generator = np.random.default_rng(rng)
     by_algorithm = counts.table.groupby("algorithm", sort=False)
@@ -179,7 +182,8 @@ def place(calibration: Fit, data: Runs | Counts | pd.DataFrame, *, rng: Rng = No
     data : Runs, Counts or pandas.DataFrame
         The new algorithms' results on any of the calibration's functions. Runs are counted at its
         dimension, targets and budget. ``bbob/1`` and ``1`` are the same function, unless another suite's
-        function 1 is there too.
+        function 1 is there too. Runs on another suite than the calibration's are left out, and an algorithm
+        with no others is refused.
     rng : int or numpy.random.Generator, optional
         The seed.
 

@@ -5,6 +5,7 @@ from scipy.special import expit
 from scipy.stats import binom, kstest, norm
 
 from benchlens import Counts, DataWarning, InputError, Note, Run, Runs, count_successes, datasets, irt
+from benchlens.irt.suites import recording_suites
 
 RAMP = np.arange(101.0)  # its p% quantile is p
 
@@ -186,3 +187,26 @@ def test_counts_that_state_no_dimension_or_target_are_placed_as_they_are(known_f
     calibration = known_fit(counts_of({"A": [2], "B": [8]}, dimension=5, target=0.1), ability=[-1, 1])
     counts = irt.place(calibration, counts_of({"new": [5]}), rng=0).counts
     assert (counts.dimensions, counts.target) == ([0], None)
+
+
+def test_a_calibration_that_records_its_suite_takes_no_other(calibration_on, counts_of, two_suites, tmp_path):
+    fit = calibration_on(counts_of({"A": [1], "B": [2]}, dimension=2, target=1))
+    pbo, bbob = (Runs(two_suites.select(suite=suite)) for suite in ("pbo", "bbob"))
+    with pytest.warns(DataWarning, match="records no suite"):
+        irt.place(fit, pbo, rng=0)
+
+    recording_suites(fit, pbo).save(tmp_path / "pbo.parquet")
+    calibration = irt.load_fit(tmp_path / "pbo.parquet")
+    assert irt.place(calibration, pbo, rng=0).notes == ()
+    with pytest.raises(InputError, match="for the suite pbo, and new ran none of it, but bbob"):
+        irt.place(calibration, bbob)
+    with pytest.warns(DataWarning, match="3 runs on bbob are left out"):
+        assert irt.place(calibration, two_suites, rng=0).counts.table.runs.tolist() == [1]
+
+
+def test_maximised_runs_of_no_suite_are_not_on_bbob():
+    calibration = irt.load_fit(datasets.calibration_path(2))
+    about = {"dimension": 2, "evaluations": 4000}
+    assert irt.place(calibration, Runs(runs_ending_at([0], **about)), rng=0).counts.functions == ["1"]
+    with pytest.raises(InputError, match="but maximised functions"):
+        irt.place(calibration, Runs(runs_ending_at([100], maximize=True, **about)))
