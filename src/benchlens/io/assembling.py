@@ -8,13 +8,14 @@ from benchlens.core.runs import Runs
 from benchlens.io import mixups, selecting
 from benchlens.io.formats.log import Log
 from benchlens.io.formats.protocol import Results
+from benchlens.io.formats.table.opening import NothingLeft
 from benchlens.io.gathering import Gathered
 from benchlens.io.joining import Named, join
 from benchlens.io.naming import algorithm_names
 from benchlens.io.options import STATABLE, Options, Undecided
 from benchlens.io.relabelling import renamed, with_instances_as_problems
 
-_MOST_REASONS = 3
+_MOST_REASONS = 5
 
 
 def assemble(gathered: Gathered, options: Options, notes: list[Note]) -> Results:
@@ -109,6 +110,6 @@ class _Selection:
                 )
         try:
             return [Named(named.name, selecting.with_labels(data, usable, named.name, aliases))]
-        except selecting.NothingLeft as reason:
+        except NothingLeft as reason:
             self.emptied.append(reason)
             return []

@@ -18,6 +18,7 @@ from benchlens.io import formats
 from benchlens.io.containers import Unpacker
 from benchlens.io.formats import table, unindexed
 from benchlens.io.formats.protocol import Candidate, Format, Reading, Results
+from benchlens.io.formats.table.opening import NothingLeft
 from benchlens.io.joining import Named, has_results
 from benchlens.io.ledger import Ledger
 from benchlens.io.options import Options, Undecided
@@ -37,7 +38,7 @@ class Gathered:
     Attributes
     ----------
     parts : list of Named
-        The results. None is empty.
+        The results of each file.
     emptied : list of InputError
         Why ``--where`` or ``--names`` left nothing of a source. It is an error only if nothing else is left.
     damage : list of InputError
@@ -83,11 +84,12 @@ def _with_progress(items: list, unit: str) -> tqdm:
 def _read_frame(
     frame: pd.DataFrame, name: str, options: Options, notes: list[Note], ledger: Ledger, gathered: Gathered
 ) -> None:
-    part = formats.read_frame(frame, options, notes, ledger)
-    if has_results(part):
-        gathered.parts.append(Named(name, part, is_table=True))
+    try:
+        part = formats.read_frame(frame, options, notes, ledger)
+    except NothingLeft as reason:
+        gathered.emptied.append(reason)
     else:
-        gathered.emptied.append(Undecided(f"{name}: there are no runs"))
+        gathered.parts.append(Named(name, part, is_table=True))
 
 
 def _read_source(reading: Reading, gathered: Gathered) -> None:
@@ -99,11 +101,14 @@ def _read_source(reading: Reading, gathered: Gathered) -> None:
     with tempfile.TemporaryDirectory(prefix="benchlens-") as scratch, reading.collecting_damage():
         unpacker = Unpacker(Path(scratch), reading.notes, reading.options.skip_damaged)
         files = list(unpacker.files(source))
+        reading.files = {file.shown: file for file in files}
         reading.wrapper = _wrapper(source, files)
         parts = [named for named in _read_files(files, reading) if has_results(named.part)]
 
     gathered.parts += parts
     gathered.damage += reading.damage
+    if reading.damage and not reading.options.skip_damaged:
+        return  # an error follows, and remarks on what the damage left unread would only mislead
     if parts:
         reading.notes.extend(reading.remarks())
     elif not reading.damage:
@@ -173,7 +178,7 @@ def _read_files(files: list[Source], reading: Reading) -> list[Named]:
         for file in _with_progress(matched, "file"):
             with reading.collecting_damage():
                 parts += _read_file(file, file_format, reading)
-        if matched and reading.indexed:  # those have been read through their index
+        if matched and reading.has_logs:  # the data files have been read through their index
             waiting = [candidate for candidate in waiting if candidate.source.path not in reading.indexed]
     return parts
 

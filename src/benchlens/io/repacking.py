@@ -37,17 +37,10 @@ def repacked(parts: list[Packed]) -> Runs:
     rows = rows.iloc[order].reset_index(drop=True)
     rows["repetition"] = rows.groupby(INSTANCE).cumcount()
     rows["problem"] = problem_labels(rows.suite, rows.function)
-    return Runs(Packed(rows, _reordered(traces, order)))
+    return Runs(Packed(rows, traces.take(order)))
 
 
 def _one_by_one(rows: pd.DataFrame, traces: Traces) -> Iterator[Run]:
     for position, row in enumerate(rows.to_dict("records")):
         trace = traces[position]
         yield Run(**row, times=trace.times, values=trace.values)
-
-
-def _reordered(traces: Traces, order: np.ndarray) -> Traces:
-    lengths = traces.lengths[order]
-    new_starts = np.cumsum(lengths) - lengths
-    points = np.arange(lengths.sum()) + np.repeat(traces.starts[order] - new_starts, lengths)
-    return Traces(lengths, traces.times[points], traces.values[points])

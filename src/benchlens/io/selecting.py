@@ -13,15 +13,12 @@ from benchlens.core.runs import Runs
 from benchlens.io import columns
 from benchlens.io.formats.log import INFO, Entry, Log
 from benchlens.io.formats.protocol import Results
+from benchlens.io.formats.table.opening import NothingLeft
 from benchlens.io.narrowing import is_among
 from benchlens.io.options import STATABLE, Undecided
 from benchlens.io.relabelling import with_table
 
 Conditions = Mapping[str, Sequence[str]]
-
-
-class NothingLeft(Undecided):
-    """``--where`` keeps nothing of some results. That is an error only if it keeps nothing else."""
 
 
 def role_called(name: str) -> str | None:

@@ -10,7 +10,7 @@ from benchlens.core.notes import Note
 from benchlens.core.runs import Run
 from benchlens.core.traces import Trace
 from benchlens.io.formats import info
-from benchlens.io.formats.data_file import BBOB_FINAL_TARGET, DataFile, defined_part
+from benchlens.io.formats.data_file import BBOB_FINAL_TARGET, DataFile, Points, defined_part
 from benchlens.io.formats.log import AGAINST_DIRECTION, UNDEFINED_VALUES, Entry
 from benchlens.io.formats.protocol import Reading
 from benchlens.io.sources import Source
@@ -30,9 +30,9 @@ _RISING = Note(
 )
 
 
-def read_runs(file: Source, batches: list[info.Batch], reading: Reading) -> list[Entry]:
+def read_runs(file: Source, content: bytes, batches: list[info.Batch], reading: Reading) -> list[Entry]:
     """The runs in one data file, which the ``batches`` of an index list."""
-    data = DataFile(file, _RUN_HEADER)
+    data = DataFile(file, _RUN_HEADER, content)
     if data.starts_with(_REFERENCE_HEADER):
         raise InputError(
             f"{data.source}: is COCO's artificial best algorithm, whose rows are expected running times and "
@@ -41,28 +41,31 @@ def read_runs(file: Source, batches: list[info.Batch], reading: Reading) -> list
     fields = batches[0].fields
     logged_runs = info.logged_runs(data, batches, reading)
     timed = _timed_file(data, logged_runs, reading)
-    time_columns = (0, 1) if _counts_constraints(data, fields) else (0,)
+    constrained = _counts_constraints(data, fields)
 
+    suite = _suite(fields)
     entries = []
     rises = []
     for logged in logged_runs:
-        trace = data.trace(logged.block, _PRECISION, time_columns)
-        rises.append(trace.values[-1] > trace.values[0])
+        at_targets = data.points(logged.block, _PRECISION, with_repeats=False, adding_next=constrained)
+        rises.append(at_targets.values[-1] > at_targets.values[0])
+        at_budgets = Points([], [])
         if timed is not None and not timed.is_empty(logged.block):
-            trace = _merged(trace, timed.trace(logged.block, _PRECISION, time_columns))
+            at_budgets = timed.points(logged.block, _PRECISION, with_repeats=False, adding_next=constrained)
+        trace = _merged(at_targets, at_budgets)
         length = max(trace.times[-1], logged.evaluations) if timed is None else trace.times[-1]
-        defined = defined_part(trace, maximize=False)
-        if defined is not trace:
+        if any(map(math.isnan, at_targets.values + at_budgets.values)):
             reading.remark(UNDEFINED_VALUES, data.source)
+            trace = defined_part(trace, maximize=False)
         run = Run(
             algorithm=logged.fields["algId"],
-            suite=_suite(fields),
+            suite=suite,
             function=logged.fields["funcId"],
             dimension=int(logged.fields["DIM"]),
             instance=logged.instance,
             repetition=next(reading.places),
-            times=defined.times,
-            values=defined.values,
+            times=trace.times,
+            values=trace.values,
             evaluations=length,
             final_target=BBOB_FINAL_TARGET,
         )
@@ -85,11 +88,14 @@ def _counts_constraints(data: DataFile, fields: dict[str, str]) -> bool:
 
 def _timed_file(data: DataFile, logged_runs: list[info.Logged], reading: Reading) -> DataFile | None:
     """The ``.tdat`` file, which has the values at fixed budgets, and goes on to each run's end."""
-    path = data.source.path.with_suffix(".tdat")
-    if not path.is_file():
-        reading.remark(_NO_TDAT, data.source)
-        return None
-    timed = DataFile(Source(path, data.source.shown.removesuffix("dat") + "tdat"), _RUN_HEADER)
+    shown = data.source.shown.removesuffix("dat") + "tdat"
+    file = reading.files.get(shown)
+    if file is None:  # the source can be the index alone
+        file = Source(data.source.path.with_suffix(".tdat"), shown)
+        if not file.path.is_file():
+            reading.remark(_NO_TDAT, data.source)
+            return None
+    timed = DataFile(file, _RUN_HEADER)
     if any(logged.block >= len(timed) for logged in logged_runs):
         raise InputError(
             f"{timed.last_place()}: ends after {len(timed)} of {len(data)} runs; the file is truncated"
@@ -97,16 +103,16 @@ def _timed_file(data: DataFile, logged_runs: list[info.Logged], reading: Reading
     return timed
 
 
-def _merged(at_targets: Trace, at_budgets: Trace) -> Trace:
+def _merged(at_targets: Points, at_budgets: Points) -> Trace:
     """The rows of both files in one trace, which hits COCO's targets when the ``.dat`` file says so.
 
     A ``.tdat`` value can be printed as 10 exactly when the logger did not find it below 10. So such a value
     is raised to the next float. Where the target was hit, the ``.dat`` file has a row that says so.
     """
     timed_values = at_budgets.values
-    for target in _ROUND_TARGETS.intersection(timed_values.tolist()):
-        timed_values = np.where(timed_values == target, math.nextafter(target, math.inf), timed_values)
-    times = np.concatenate([at_targets.times, at_budgets.times])
-    values = np.concatenate([at_targets.values, timed_values])
+    if not _ROUND_TARGETS.isdisjoint(timed_values):
+        timed_values = [math.nextafter(v, math.inf) if v in _ROUND_TARGETS else v for v in timed_values]
+    times = np.array(at_targets.times + at_budgets.times, dtype=float).astype(np.int64)
+    values = np.array(at_targets.values + timed_values, dtype=float)
     order = times.argsort(kind="stable")
     return Trace(times[order], values[order])

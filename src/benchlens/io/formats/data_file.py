@@ -1,11 +1,14 @@
 """The data files of COCO and IOHprofiler logs: rows of numbers, with a header before each run."""
 
 import codecs
+import io
 import math
 import re
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+from pyarrow import csv
 
 from benchlens.core.errors import InputError
 from benchlens.core.traces import Trace
@@ -14,6 +17,8 @@ from benchlens.io.sources import Source
 BBOB_FINAL_TARGET = 1e-8
 _LOGGED_AS_PRECISION = ("bbob", "sbox", "ma-bbob", "cec2013", "cec2022")
 _MAX_EVALUATIONS = 1e18  # fits in 64 bits
+_LONG_BLOCK_BYTES = 10_000  # from here on, pyarrow makes up for the time that it takes to start
+_NOT_SPACE = re.compile(rb"\S")
 # How C prints on Windows, and ioh's word for a value that is infinite either way.
 _INFINITY = re.compile(rb"(?P<sign>[-+]?)1\.#INF0*(e\+0+)?")
 _NOT_A_NUMBER = re.compile(rb"None|[-+]?(1\.#(IND|[QS]NAN)0*(e\+0+)?|nan\(\w*\))")
@@ -34,6 +39,13 @@ def defined_part(trace: Trace, maximize: bool) -> Trace:
     return Trace(trace.times[~is_undefined], trace.values[~is_undefined])
 
 
+class Points(NamedTuple):
+    """A trace as lists, which are quicker than arrays while they are short."""
+
+    times: list[float]
+    values: list[float]
+
+
 class _Block(NamedTuple):
     """The byte offsets between which the rows of one run lie."""
 
@@ -47,11 +59,22 @@ def _number(field: bytes) -> float:
     return math.nan if _NOT_A_NUMBER.fullmatch(field) else float(field)
 
 
-def _numbers(rows: list[list[bytes]], column: int) -> np.ndarray:
+def _regular_trace(rows: bytes, column: int, time_column: int) -> Trace | None:
+    """The trace in rows of plain numbers with single spaces between them; None if they are anything else."""
+    types = {f"f{time_column}": pa.int64(), f"f{column}": pa.float64()}
     try:
-        return np.array([float(row[column]) for row in rows])
-    except ValueError:
-        return np.array([_number(row[column]) for row in rows])
+        table = csv.read_csv(
+            pa.BufferReader(rows),
+            csv.ReadOptions(autogenerate_column_names=True, use_threads=False),
+            csv.ParseOptions(delimiter=" ", quote_char=False),
+            csv.ConvertOptions(column_types=types, include_columns=list(types), null_values=[]),
+        )
+    except pa.ArrowException:
+        return None
+    has_blank_field = b"  " in rows[: rows.find(b"\n")]  # which shifts the columns of every row
+    times, values = (numbers.to_numpy() for numbers in table.columns)
+    in_order = times[0] >= 0 and times[-1] < _MAX_EVALUATIONS and (times[1:] >= times[:-1]).all()
+    return Trace(times, values) if in_order and not has_blank_field else None
 
 
 def _digits_after_point(number: bytes) -> int:
@@ -73,12 +96,13 @@ def _is_cut_short(row: bytes, row_before: bytes) -> bool:
 class DataFile:
     """A ``.dat`` or ``.tdat`` file, cut into one block of rows for each run.
 
-    A run's header starts with the ``marker``. The first of them is kept as ``header``.
+    A run's header starts with the ``marker``. The first of them is kept as ``header``. A caller that has
+    read the file already passes its ``content``.
     """
 
-    def __init__(self, source: Source, marker: bytes) -> None:
+    def __init__(self, source: Source, marker: bytes, content: bytes | None = None) -> None:
         self.source = source
-        self._data = source.read().removeprefix(codecs.BOM_UTF8)
+        self._data = (source.read() if content is None else content).removeprefix(codecs.BOM_UTF8)
         first_header = self._data.find(marker)
         if first_header < 0 or self._data[:first_header].strip():
             raise InputError(
@@ -128,27 +152,52 @@ class DataFile:
 
     def is_empty(self, block: int) -> bool:
         """Whether a block has no rows."""
-        start, end = self._blocks[block]
-        return not self._data[start:end].strip()
+        return _NOT_SPACE.search(self._data, *self._blocks[block]) is None
 
-    def trace(self, block: int, column: int, time_columns: tuple[int, ...] = (0,)) -> Trace:
-        """A block's evaluations, which are the sum of the ``time_columns``, and a later column's values."""
+    def trace(self, block: int, column: int, time_column: int = 0) -> Trace:
+        """A block's evaluations, and a later column's values."""
         start, end = self._blocks[block]
-        # Most of a row is the point, which is never split into its fields.
-        rows = [row for line in self._data[start:end].split(b"\n") if (row := line.split(None, column + 1))]
+        if end - start > _LONG_BLOCK_BYTES:
+            trace = _regular_trace(self._data[start:end], column, time_column)
+            if trace is not None:
+                return trace
+        times, values = self.points(block, column, time_column, with_repeats=True)
+        return Trace(np.array(times).astype(np.int64), np.array(values))
+
+    def points(
+        self, block: int, column: int, time_column: int = 0, *, with_repeats: bool, adding_next: bool = False
+    ) -> Points:
+        """The same as lists. ``adding_next`` adds the column after the ``time_column`` to the evaluations.
+
+        Most rows of a best-so-far column repeat the value before, and turning text into numbers is slow.
+        So unless ``with_repeats``, those rows are passed over, but for the last.
+        """
+        start, end = self._blocks[block]
+        lines = io.BytesIO(self._data[start:end].rstrip()).readlines()  # faster than split, on long lines
+        times = []
+        values = []
+        fields = column + 1  # the rest of a row is mostly the point, which is never split
+        previous_field = None
         try:
-            values = _numbers(rows, column)
-            times = _numbers(rows, time_columns[0])
-            for other in time_columns[1:]:
-                times += _numbers(rows, other)
-            in_order = times[0] >= 0 and times[-1] < _MAX_EVALUATIONS and (times[1:] >= times[:-1]).all()
+            last_line = lines[-1]
+            for line in lines:
+                row = line.split(None, fields)
+                if row and (row[column] != previous_field or with_repeats or line is last_line):
+                    previous_field = row[column]
+                    time = float(row[time_column])
+                    times.append(time + float(row[time_column + 1]) if adding_next else time)
+                    try:
+                        values.append(float(previous_field))
+                    except ValueError:
+                        values.append(_number(previous_field))
+            in_order = times[0] >= 0 and times[-1] < _MAX_EVALUATIONS and times == sorted(times)
         except (ValueError, IndexError):
             in_order = False
-        if not in_order:
-            raise self._fault(block, column, time_columns)
-        return Trace(times.astype(np.int64), values)
+        if not in_order or math.isnan(sum(times)):
+            raise self._fault(block, column, range(time_column, time_column + 1 + adding_next))
+        return Points(times, values)
 
-    def _fault(self, block: int, column: int, time_columns: tuple[int, ...]) -> InputError:
+    def _fault(self, block: int, column: int, time_columns: range) -> InputError:
         """Go through a block that could not be read, row by row, to name the line."""
         offset, end = self._blocks[block]
         previous_time = 0.0

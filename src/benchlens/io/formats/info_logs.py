@@ -19,11 +19,12 @@ def read(file: Source, reading: Reading) -> list[Part]:
     by_file: dict[Source, list[info.Batch]] = {}
     for batch in info.batches(file, reading):  # a file that was appended to is listed for each batch
         with reading.collecting_damage():
-            by_file.setdefault(file.beside(batch.path, batch.line), []).append(batch)
+            by_file.setdefault(reading.beside(file, batch.path, batch.line), []).append(batch)
     entries: list[Entry] = []
     for data_file, batches in by_file.items():
         reading.indexed.add(data_file.path)
         with reading.collecting_damage():
-            layout = ioh_legacy if ioh_legacy.is_data_file(data_file) else coco
-            entries += layout.read_runs(data_file, batches, reading)
+            content = data_file.read()
+            layout = ioh_legacy if ioh_legacy.is_data_file(content) else coco
+            entries += layout.read_runs(data_file, content, batches, reading)
     return [Log(entries, reading.folder_of(file))]

@@ -48,7 +48,7 @@ def read(file: Source, reading: Reading) -> list[Part]:
     columns: list[str] = []
     for scenario in scenarios:
         with reading.collecting_damage(), _blaming_the_index(file):
-            data_file = file.beside(scenario["path"])
+            data_file = reading.beside(file, scenario["path"])
             reading.indexed.add(data_file.path)
             run_file = RunFile(data_file, file, experiment.maximize, reading)
             entries += _entries(file, experiment, scenario, run_file, reading)

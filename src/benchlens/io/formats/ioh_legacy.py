@@ -23,14 +23,14 @@ _AGAINST_THE_FLAG = Note(
 )
 
 
-def is_data_file(file: Source) -> bool:
+def is_data_file(content: bytes) -> bool:
     """Whether a data file quotes its columns' names, as COCO's never do."""
-    return file.head(8).lstrip().startswith(b'"')
+    return content[:8].lstrip().startswith(b'"')
 
 
-def read_runs(file: Source, batches: list[info.Batch], reading: Reading) -> list[Entry]:
+def read_runs(file: Source, content: bytes, batches: list[info.Batch], reading: Reading) -> list[Entry]:
     """The runs in one data file, which the ``batches`` of an index list."""
-    data = DataFile(file, _RUN_HEADER)
+    data = DataFile(file, _RUN_HEADER, content)
     columns = re.findall(rb'"([^"]*)"', data.header)
     if _BEST_SO_FAR not in columns:
         raise InputError(f'{file}, line 1: has no column "{_BEST_SO_FAR.decode()}"')

@@ -27,9 +27,9 @@ _UNLISTED = Note("unlisted-runs", "runs that the index lacks are kept, with the 
 _CORRECT_IT = 'if the direction is wrong, correct "maximization" in the index'
 _BEATS_THE_BEST = Note(
     AGAINST_DIRECTION,
-    "values that beat the index's best are left out. Either they broke a constraint, whose penalty raw_y "
-    "lacks (then other values can be infeasible too, so add the penalty in the function itself), or the "
-    f"trace runs against its stated direction; {_CORRECT_IT}",
+    "values that beat the index's best are left out. Either their points broke a constraint or a bound, "
+    "whose penalty raw_y lacks, so that other values can be too good as well; or the trace runs against its "
+    f"stated direction; {_CORRECT_IT}",
 )
 _ONLY_WORSENS = Note(
     AGAINST_DIRECTION, f"the values only get worse, against their stated direction; {_CORRECT_IT}"
@@ -152,6 +152,6 @@ def _has_best(trace: Trace, record: dict[str, Any]) -> bool:
     """Whether a trace has a record's best value, at the same evaluation."""
     values_then = trace.values[trace.times == record["best"]["evals"]]
     best_value = record["best"]["y"]
-    if math.isinf(best_value):  # the data file has None for it
-        return bool((~np.isfinite(values_then)).any())
+    if math.isinf(best_value):  # the data file has None for it, as for any infinity
+        return bool((~np.isfinite(values_then)).any() and trace.times[-1] == record["evals"])
     return bool(np.isclose(values_then, best_value, rtol=1e-12, atol=_ROUNDING).any())

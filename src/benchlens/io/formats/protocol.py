@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Protocol, TypeAlias
 
 from benchlens.core.counts import Counts
@@ -36,11 +36,10 @@ class Candidate:
     source: Source
     named: bool
     in_pattern: bool = False
+    ending: str = field(init=False)  # the name's suffix, in lower case
 
-    @cached_property
-    def ending(self) -> str:
-        """The name's suffix, in lower case."""
-        return self.source.path.suffix.lower()
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "ending", self.source.path.suffix.lower())
 
     @cached_property
     def head(self) -> bytes:
@@ -69,6 +68,8 @@ class Reading:
         What earlier tables said about their cells. It too goes on over files and sources.
     wrapper : str
         The one folder in which an archive has all its files, if it has one. Patterns start inside it.
+    files : dict of str to Source
+        The source's files, by the names that messages give them.
     has_logs : bool
         Whether the index of a log has been read.
     indexed : set of Path
@@ -92,6 +93,7 @@ class Reading:
     refusals: list[InputError] = field(default_factory=list)
     damage: list[InputError] = field(default_factory=list)
     unfit: list[Source] = field(default_factory=list)
+    files: dict[str, Source] = field(default_factory=dict)
     _remarks: dict[Note, list[object]] = field(default_factory=dict)
 
     @contextmanager
@@ -118,6 +120,12 @@ class Reading:
             self.remark(Note("split-name", _SPLIT_NAME), f"{file} is {taken}")
         return {**self.options.stated, **found}
 
+    def beside(self, index: Source, relative: str, line: int | None = None) -> Source:
+        """As ``index.beside``, but without asking the file system about a file that was found already."""
+        folder, _, _ = index.shown.rpartition("/")
+        found = self.files.get(folder + "/" + relative.replace("\\", "/"))
+        return found or index.beside(relative, line)
+
     def folder_of(self, file: Source) -> tuple[str, ...]:
         """The parts of the path to a file's folder, through any archives."""
         above, inside = self._path_parts(file)
@@ -130,9 +138,10 @@ class Reading:
     def _path_parts(self, file: Source) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """A file's path: the parts above the source's content, and those inside it."""
         source = self._source_parts
-        inside = PurePosixPath(file.shown.removeprefix(self.source.shown.rstrip("/")).lstrip("/")).parts
-        if not inside:  # the source is the file
+        below_source = file.shown.removeprefix(self.source.shown.rstrip("/")).lstrip("/")
+        if not below_source:  # the source is the file
             return source[:-1], (self.source.path.name,)
+        inside = tuple(below_source.split("/"))
         if self.wrapper:
             return (*source, self.wrapper), inside[1:]
         return source, inside

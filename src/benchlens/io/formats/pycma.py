@@ -60,7 +60,7 @@ def _runs(data: DataFile) -> list[Trace]:
     for block in range(len(data)):
         if data.is_empty(block):
             continue
-        trace = data.trace(block, _BEST_EVER, (_EVALUATIONS,))
+        trace = data.trace(block, _BEST_EVER, _EVALUATIONS)
         if runs and trace.times[0] > runs[-1].times[-1]:
             earlier = runs.pop()
             trace = Trace(np.append(earlier.times, trace.times), np.append(earlier.values, trace.values))

@@ -46,12 +46,14 @@ def pooled_folders(members: list[Member], is_unnamed: bool) -> list[Note]:
     folders = {member.folder for member in members}
     if len(folders) == 1:
         return []
-    stems = _stems(folders)
-    if is_unnamed:
-        # With no name to go by, even a logger's own numbering can hide another algorithm.
-        unlike = folders if len(set(stems.values())) > 1 else _repeating(members, {f: f for f in folders})
-    else:
-        unlike = _repeating(members, stems)
+    overlaps = _overlaps(members)
+    if not is_unnamed:
+        stems = _stems(folders) if overlaps else {}
+        overlaps = [overlap for overlap in overlaps if len({stems[folder] for folder in overlap}) > 1]
+    elif len(set(_stems(folders).values())) > 1:
+        overlaps = [folders]
+    # With no name to go by, even a logger's own numbering can hide another algorithm, so any overlap counts.
+    unlike = set().union(*overlaps)
     if not unlike:
         return []
     ends = _distinct_ends(unlike)
@@ -63,16 +65,12 @@ def pooled_folders(members: list[Member], is_unnamed: bool) -> list[Note]:
     return [Note("pooled-folders", message)]
 
 
-def _repeating(members: list[Member], kinds: dict[Folder, Folder]) -> set[Folder]:
-    """The folders that have a run on the same instance as a folder of another kind has."""
+def _overlaps(members: list[Member]) -> list[set[Folder]]:
+    """For each instance that has runs in several folders, those folders."""
     by_instance: dict[object, set[Folder]] = defaultdict(set)
     for member in members:
         by_instance[member.instance].add(member.folder)
-    repeating = set()
-    for folders in by_instance.values():
-        if len({kinds[folder] for folder in folders}) > 1:
-            repeating |= folders
-    return repeating
+    return [folders for folders in by_instance.values() if len(folders) > 1]
 
 
 def _distinct_ends(folders: Collection[Folder]) -> list[Folder]:
