@@ -30,7 +30,8 @@ def test_a_format_needs_only_its_line_in_the_registry(tmp_path, monkeypatch):
     (tmp_path / "b.toy").write_text("TOY B 3 1 2")
     (tmp_path / "c.toy").write_text("TOY C 7")
     VALUES.to_csv(tmp_path / "a.csv", index=False)
-    assert read(tmp_path).algorithms == ["A"]
+    with pytest.warns(DataWarning, match=r"b\.toy"):
+        assert read(tmp_path).algorithms == ["A"]
 
     monkeypatch.setattr(formats, "FORMATS", [ToyFormat(), *formats.FORMATS])
     with pytest.warns(DataWarning, match=r"toys have one function: .*b\.toy and 1 more"):

@@ -123,7 +123,7 @@ def test_cocos_comment_tells_apart_only_on_the_same_instances(coco, noted, tmp_p
     assert noted(tmp_path / "a", tmp_path / "c")[0].algorithms == ["DE (large)", "DE (small)"]
 
 
-@pytest.mark.parametrize("attribute", ["seed", "randomSeed", "batch", "run_id", "repetition", "timestamp"])
+@pytest.mark.parametrize("attribute", ["seed", "random_state", "batch", "run_id", "repetition", "timestamp"])
 def test_bookkeeping_splits_nothing(sphere, tmp_path, attribute):
     for number in range(3):
         sphere("run", [number], attributes={attribute: str(number)}, algorithm_info=f"batch {number} of 3")
@@ -154,9 +154,7 @@ def test_configurations_with_equal_runs_are_no_copies(sphere, noted, tmp_path):
     assert runs_of(noted(tmp_path)[0]) == {"ES (mu: 1)": 1, "ES (mu: 2)": 1}
 
 
-@pytest.mark.parametrize(
-    "name", ["n_workers_x", "restart_strategy", "time_limit", "batch_size", "F", "n", "name"]
-)
+@pytest.mark.parametrize("name", ["id", "restart_strategy", "time_limit", "batch_size", "F", "n", "name"])
 def test_settings_are_not_taken_for_bookkeeping(name):
     assert not is_bookkeeping(name)
 
@@ -164,7 +162,8 @@ def test_settings_are_not_taken_for_bookkeeping(name):
 def test_only_bookkeeping_is_taken_out_of_a_text():
     assert without_bookkeeping("mu=5, seed=7, F=0.5") == "mu=5, F=0.5"
     assert without_bookkeeping("made 2024-05-17 10:11:12") == "made"
-    assert without_bookkeeping("prune 3") == "prune 3"
+    for setting in ("prune 3", "20000000", "0.20240517"):
+        assert without_bookkeeping(setting) == setting
     assert folder_without_bookkeeping("20D-instances41t45") == ""
     assert folder_without_bookkeeping("DE_f0.5") == "DE_f0.5"
 
