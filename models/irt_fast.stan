@@ -24,6 +24,7 @@ data {
   int<lower=1> W;  // most counts that a censored cell allows
   array[C] int<lower=1, upper=I> censored_function;
   array[C] int<lower=1, upper=P> censored_algorithm;
+  // A wide range stands between padding at 0 and at its runs, and its coefficients are not reduced.
   matrix[C, W] allowed;   // the counts
   matrix[C, W] log_ways;  // their log binomial coefficients, less the largest; hugely negative as padding
 

@@ -55,7 +55,7 @@ def _is_footer(cells: list[str], width: int, label_positions: list[int]) -> bool
     is_total = words.is_aggregate(first) or words.squashed(first) in ("std", "stddev", "stdev")
     if is_total and (first == cells[0] or first in labels):
         return True
-    stands_alone = width > 2 and not any(cells[1:])
+    stands_alone = (width > 2 or first == "```") and not any(cells[1:])
     is_remark = first.startswith(("#", "```")) or first.count(" ") >= 2 or ": " in first
     return stands_alone and is_remark
 

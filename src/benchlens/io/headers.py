@@ -12,7 +12,7 @@ from benchlens.core.notes import Note
 from benchlens.io import delimited
 from benchlens.io.grid import Grid, Row, filled_width
 from benchlens.io.header_rows import with_one_header_row
-from benchlens.io.numerals import DecimalMark, is_number
+from benchlens.io.numerals import MISSING, DecimalMark, is_number, numerals_in
 from benchlens.io.options import Options
 from benchlens.io.sheet import Sheet
 from benchlens.io.sources import Source
@@ -64,7 +64,8 @@ def _share_of_numbers(grid: Grid) -> float:
     rows = grid.rows[: MAX_ROWS_ABOVE + _ROWS_TO_COMPARE][-_ROWS_TO_COMPARE:]
     if not rows or statistics.mode(len(row.cells) for row in reversed(rows)) < 2:
         return 0
-    return statistics.fmean(is_number(cell) for row in rows for cell in row.cells[:20])
+    filled = [cell for row in rows for cell in row.cells[:20] if cell.lower() not in MISSING]
+    return sum(map(is_number, filled)) / max(len(filled), 1)
 
 
 def _text_grid(text: str, name: str, score: HeaderScore, decimal: DecimalMark | None) -> Grid:
@@ -76,7 +77,7 @@ def _text_grid(text: str, name: str, score: HeaderScore, decimal: DecimalMark | 
         fits, points, _ = header or (False, 0, 0)
         splits_decimals = separator == "," and (decimal == "," or _share_of_numbers(previews[";"]) == 1)
         numbers = 0 if splits_decimals else _share_of_numbers(preview)
-        merit[separator] = (points if fits else 0, numbers, points, not splits_decimals)
+        merit[separator] = (points, 1, 0, True) if fits else (0, numbers, points, not splits_decimals)
     return delimited.delimited_grid(text, max(merit, key=merit.__getitem__), name)
 
 
@@ -102,8 +103,9 @@ def first_row_of_numbers(grid: Grid) -> int | None:
     """Where the data starts in a table whose header has no known word, or which has no header."""
 
     def holds_data(row: Row) -> bool:
-        filled = [cell for cell in row.cells if cell]
-        return is_number(filled[-1]) and 2 * sum(map(is_number, filled)) >= len(filled) - 1
+        filled = [cell for cell in row.cells if cell.lower() not in MISSING]
+        numbers = sum(is_number(numerals_in(cell)[0]) for cell in filled)
+        return numbers > 0 and 3 * numbers >= len(filled)
 
     for position, row in enumerate(grid.rows[: MAX_ROWS_ABOVE + 2]):
         if holds_data(row) and (position == len(grid.rows) - 1 or _fits(grid, position)):

@@ -57,9 +57,13 @@ def _labels(sheet: Sheet, role: str, name: str) -> pd.Series:
     if role != "suite":
         sheet.refuse_blanks(name)
     labels = sheet.coded(name)
-    if role == "algorithm" or not labels.cat.categories.str.match(_WHOLE_WITH_DECIMALS).any():
+    names = labels.cat.categories
+    composed = names.str.normalize("NFC")  # é can be stored as one character or as two
+    tidied = names.where(~composed.duplicated(keep=False), composed)
+    if role != "algorithm":
+        tidied = tidied.str.replace(_WHOLE_WITH_DECIMALS, r"\1", regex=True)  # 7.0 is function 7
+    if tidied.equals(names):
         return labels
-    tidied = labels.cat.categories.str.replace(_WHOLE_WITH_DECIMALS, r"\1", regex=True)  # 7.0 is function 7
     return pd.Series(pd.Categorical(tidied)[labels.cat.codes.to_numpy()], index=labels.index)
 
 

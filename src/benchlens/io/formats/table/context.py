@@ -112,6 +112,11 @@ class Table:
         return Undecided(f"{self.sheet.name}: {message}")
 
 
+def blank_values(sheet: Sheet, is_blank: pd.Series) -> Note:
+    message = f"{sheet.first_place(is_blank)}: a value is blank, and is left out ({is_blank.sum()} in all)"
+    return Note("blank-values", message)
+
+
 def placed(sheet: Sheet, error: InputError) -> InputError:
     """An error about some row or cell, with the name of the sheet in front."""
     names_a_row = str(error).startswith(("line", "row"))

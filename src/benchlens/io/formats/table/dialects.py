@@ -140,6 +140,8 @@ def _optuna(table: Table) -> None:
         return
     sheet.numeric = [objective]
     is_complete = sheet.text("state").str.upper().str.endswith("COMPLETE")
+    if not is_complete.any():
+        raise InputError(f"{sheet.name}: no trial has the state COMPLETE, so the study has no value")
     sheet.put(objective, sheet.numbers(objective).where(is_complete))
     sheet.put("number", sheet.numbers("number") + 1)
     _offer(table, "value", objective)

@@ -4,13 +4,12 @@ import numpy as np
 import pandas as pd
 
 from benchlens.core.errors import InputError, listing
-from benchlens.core.notes import Note
 from benchlens.core.packing import pack_steps
 from benchlens.core.runs import Runs
 from benchlens.io import columns, groups
 from benchlens.io.columns import NAME_THEM
 from benchlens.io.dividing import flags
-from benchlens.io.formats.table.context import RUN, Table
+from benchlens.io.formats.table.context import RUN, Table, blank_values
 from benchlens.io.options import Layout
 
 
@@ -67,9 +66,7 @@ def _note_blanks(table: Table, is_blank: pd.Series, traced: bool) -> None:
         return
     is_wide = len(is_blank) > len(table.sheet)
     if not (traced and is_wide):  # a wide table's shorter traces end in blanks
-        place = table.sheet.first_place(is_blank)
-        message = f"{place}: a value is blank, and is left out ({is_blank.sum()} in all)"
-        table.notes.append(Note("blank-values", message))
+        table.notes.append(blank_values(table.sheet, is_blank))
 
 
 def _lengths_from_budget(table: Table, rows: pd.DataFrame) -> np.ndarray:

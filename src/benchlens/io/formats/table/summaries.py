@@ -8,7 +8,7 @@ from benchlens.core.labels import problem_labels
 from benchlens.core.summaries import STATISTICS, Summaries
 from benchlens.io import groups, words
 from benchlens.io.dividing import flags
-from benchlens.io.formats.table.context import CELL, LongTable, Table, placed
+from benchlens.io.formats.table.context import CELL, LongTable, Table, blank_values, placed
 from benchlens.io.formats.table.stacking import stacked
 from benchlens.io.numerals import MEAN_AND_SPREAD, parse_number
 
@@ -250,6 +250,9 @@ def to_summaries(table: Table, rows: pd.DataFrame) -> Summaries:
                 f"{table.sheet.first_place(is_repeat)}: is a duplicate of an earlier row's statistic"
             )
         rows = rows.groupby(cells).first().set_axis(rows.index[groups.first_rows(cells)])
+    is_blank = rows.reindex(columns=["mean", "median"]).isna().all(axis=1)
+    if is_blank.any():
+        table.notes.append(blank_values(table.sheet, is_blank))
     if "suite" in rows:
         rows = rows.assign(function=problem_labels(rows.suite, rows.function))
     try:
