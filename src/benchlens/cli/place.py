@@ -32,4 +32,4 @@ def execute(args: argparse.Namespace) -> None:
         placement = irt.place_on_bbob(data, dimension=args.dimension, rng=args.seed)
     options.say(f"Placed on {placement.calibration.counts}")
     table = placement.summary().join(irt.next_function(placement))
-    options.print_table(table.reset_index(), args.format)
+    options.print_table(table.reset_index(), args.format, data.notes)
