@@ -99,7 +99,8 @@ def read_sample(source: Source, options: Options, notes: list[Note]) -> Sample:
     if is_matrix and column is None and (finals := _last_checkpoints(sheet, options, notes)) is not None:
         return Sample(finals, "")
 
-    chosen = numeric if column is None else _columns_called(column, names)
+    leaves_no_choice = len(names) == 1 and not found.has_header  # the name is meant for another file
+    chosen = numeric if column is None or leaves_no_choice else _columns_called(column, names)
     if len(chosen) != 1 or chosen[0] not in sheet.columns:
         raise InputError(
             f"{source}: choose one of the columns {listing(sheet.columns)} "
