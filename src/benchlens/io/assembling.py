@@ -22,6 +22,7 @@ def assemble(gathered: Gathered, options: Options, notes: list[Note]) -> Results
     """Name the logs' algorithms, keep what ``--where`` asks for, join it all, and relabel it."""
     logs = [named for named in gathered.parts if isinstance(named.part, Log)]
     parts = [named for named in gathered.parts if not isinstance(named.part, Log)]
+    _settle_absent_columns(gathered, options, notes)
     selection = _Selection(gathered, options, notes)
     kept = selection.of_results(parts)
     if logs:
@@ -42,6 +43,18 @@ def assemble(gathered: Gathered, options: Options, notes: list[Note]) -> Results
     return data
 
 
+def _settle_absent_columns(gathered: Gathered, options: Options, notes: list[Note]) -> None:
+    """Some tables may lack a column of ``--where`` or ``--ignore``. If nothing has it, it is a slip."""
+    logs = [named.part for named in gathered.parts if isinstance(named.part, Log)]
+    has_only_tables = all(named.is_table for named in gathered.parts)
+    for name, absence in gathered.ledger.absent.items():
+        is_role_of_others = not has_only_tables and selecting.role_called(name) is not None
+        if not (name in gathered.ledger.present or is_role_of_others or selecting.is_logged(name, logs)):
+            raise Undecided(absence.complaint)
+        if name in options.where:
+            notes.append(selecting.not_applied(name, listing(absence.tables, 1)))
+
+
 def _nothing_left(reasons: list[InputError]) -> Undecided:
     shown = [str(reason) for reason in reasons[:_MOST_REASONS]]
     if len(reasons) > _MOST_REASONS:
@@ -58,7 +71,7 @@ class _Selection:
         self._notes = notes
         logs = [named.part for named in gathered.parts if isinstance(named.part, Log)]
         self._attributes = selecting.attribute_names(logs) if options.where else []
-        # A table refuses a name that it lacks. So where there is one, the names are no slips of the pen.
+        # Where there is a table, _settle_absent_columns has refused the slips of the pen.
         self._names_are_checked = bool(gathered.emptied) or any(named.is_table for named in gathered.parts)
         if not self._names_are_checked:
             selecting.require_ignorable(options.ignore, logs)

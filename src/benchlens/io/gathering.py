@@ -43,24 +43,26 @@ class Gathered:
         Why ``--where`` or ``--names`` left nothing of a source. It is an error only if nothing else is left.
     damage : list of InputError
         Why files could not be read.
+    ledger : Ledger
+        What the tables said.
     """
 
     parts: list[Named] = field(default_factory=list)
     emptied: list[InputError] = field(default_factory=list)
     damage: list[InputError] = field(default_factory=list)
+    ledger: Ledger = field(default_factory=Ledger)
 
 
 def gather(given: list[Readable], options: Options, notes: list[Note]) -> Gathered:
     """Read every source. A file that cannot be read is an error, unless the user lets it be skipped."""
     gathered = Gathered()
     paths = []
-    ledger = Ledger()
     for number, item in enumerate(given, start=1):
         if isinstance(item, Results):
             name = f"source {number}"
             gathered.parts.append(Named(name, with_roles(item, options.stated, name)))
         elif isinstance(item, pd.DataFrame):
-            _read_frame(item, f"DataFrame {number}", options, notes, ledger, gathered)
+            _read_frame(item, f"DataFrame {number}", options, notes, gathered)
         else:
             paths.append(os.fspath(item))
     if options.names and not paths:
@@ -70,7 +72,7 @@ def gather(given: list[Readable], options: Options, notes: list[Note]) -> Gather
     places = itertools.count()
     place_by_name = {path: place for place, path in enumerate(natural(paths))}
     for path in _with_progress(sorted(paths, key=place_by_name.__getitem__), "source"):
-        _read_source(Reading(Source.given(path), options, notes, places, ledger), gathered)
+        _read_source(Reading(Source.given(path), options, notes, places, gathered.ledger), gathered)
     _settle_damage(gathered, options, notes)
     return gathered
 
@@ -82,10 +84,10 @@ def _with_progress(items: list, unit: str) -> tqdm:
 
 
 def _read_frame(
-    frame: pd.DataFrame, name: str, options: Options, notes: list[Note], ledger: Ledger, gathered: Gathered
+    frame: pd.DataFrame, name: str, options: Options, notes: list[Note], gathered: Gathered
 ) -> None:
     try:
-        part = formats.read_frame(frame, options, notes, ledger)
+        part = formats.read_frame(frame, options, notes, gathered.ledger)
     except NothingLeft as reason:
         gathered.emptied.append(reason)
     else:
@@ -122,11 +124,11 @@ def _explain_empty_source(reading: Reading, gathered: Gathered) -> None:
     undecided = [refusal for refusal in reading.refusals if isinstance(refusal, Undecided)]
     if undecided and not (options.where or options.names):
         raise undecided[0]
-    if reading.unfit:
-        gathered.emptied.append(Undecided(_unfit(reading)))
-    elif undecided:
+    if undecided:
         gathered.emptied.append(undecided[0])
         reading.notes.extend(reading.remarks())
+    elif reading.unfit:
+        gathered.emptied.append(Undecided(_unfit(reading)))
     elif reading.refusals:
         gathered.damage.append(reading.refusals[0])
     else:

@@ -40,13 +40,21 @@ class Entry:
 
 
 @dataclass
+class Absence:
+    """The tables that lack a column which an option names, and what to say if nothing else has it."""
+
+    complaint: str
+    tables: list[str] = field(default_factory=list)
+
+
+@dataclass
 class Ledger:
     """Shared by all the sources of one call."""
 
     _first_in_cell: dict[Cell, Entry] = field(default_factory=dict)
     _remarks: dict[Note, list[str]] = field(default_factory=dict)
-    _absent: dict[str, str] = field(default_factory=dict)
-    _present: set[str] = field(default_factory=set)
+    absent: dict[str, Absence] = field(default_factory=dict)  # by the names in --where and --ignore
+    present: set[str] = field(default_factory=set)  # those of the names that some table has
 
     def remark(self, note: Note, place: str, notes: list[Note]) -> None:
         """Add a note that can apply to hundreds of files. It stands once, with the first and their number."""
@@ -57,18 +65,9 @@ class Ledger:
         places.append(place)
         notes[position : position + 1] = [_placed(note, places)]
 
-    def saw_column(self, name: str, complaint: str | None) -> None:
-        """Record whether a table has a column that the user named, and if not, what to say of it."""
-        if complaint is None:
-            self._present.add(name)
-        else:
-            self._absent.setdefault(name, complaint)
-
-    def refuse_unknown_columns(self) -> None:
-        """One table may lack a column of ``--where`` or ``--ignore``. If all do, it is a slip."""
-        for name, complaint in self._absent.items():
-            if name not in self._present:
-                raise Undecided(complaint)
+    def miss_column(self, name: str, table: str, complaint: str) -> None:
+        """Record that a table lacks a column that the user named. Another source may have it."""
+        self.absent.setdefault(name, Absence(complaint)).tables.append(table)
 
     def enter(self, entry: Entry, cells: Iterable[Cell], notes: list[Note], *, pool_sheets: bool) -> None:
         """Record a table, and object if it adds unlike runs to a cell of an earlier one."""

@@ -1,5 +1,6 @@
 """Labels that are likely to mean something else than they say. Each check returns notes."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -14,11 +15,18 @@ def _functions(data: Results) -> list[str]:
     return (data.identity if isinstance(data, Runs) else data.table).function.unique().tolist()
 
 
+def _plainest(label: str) -> str:
+    """A label without case, full-width forms, spaces, invisible characters or a full stop at its end."""
+    folded = unicodedata.normalize("NFKC", label).casefold()
+    visible = "".join(character for character in folded if character.isprintable())
+    return visible.replace(" ", "").removesuffix(".")
+
+
 def _alike(labels: Iterable[str]) -> list[list[str]]:
-    """The groups of labels that differ only in case or spacing."""
+    """The groups of labels that a reader would take for one."""
     groups = defaultdict(list)
     for label in labels:
-        groups["".join(label.casefold().split())].append(label)
+        groups[_plainest(label)].append(label)
     return sorted(natural(group) for group in groups.values() if len(group) > 1)
 
 
@@ -27,18 +35,18 @@ def _quoted(groups: list[list[str]]) -> str:
 
 
 def similar_names(data: Results) -> list[Note]:
-    """Find the algorithms and the functions whose names differ only in case or spacing."""
+    """Find the algorithms and the functions whose names are typed in several ways."""
     notes = []
     if groups := _alike(data.algorithms):
         kept, other, *_ = groups[0]
         message = (
-            f"the algorithms {_quoted(groups)} differ only in case or spacing, and are kept apart; "
+            f"the algorithms {_quoted(groups)} differ only in how they are typed, and are kept apart; "
             f"merge them with --rename '{other}={kept}' (rename= in Python)"
         )
         notes.append(Note("similar-names", message))
     if groups := _alike(_functions(data)):
         message = (
-            f"the functions {_quoted(groups)} differ only in case or spacing, and are kept apart; "
+            f"the functions {_quoted(groups)} differ only in how they are typed, and are kept apart; "
             "if they are one, spell them alike in the files"
         )
         notes.append(Note("similar-names", message))

@@ -41,13 +41,18 @@ def attribute_called(name: str, attributes: list[str]) -> str | None:
     return next((attribute for attribute in attributes if attribute.casefold() == name.casefold()), None)
 
 
+def is_logged(name: str, logs: list[Log]) -> bool:
+    """Whether some log has an attribute or a column of this name."""
+    if not logs:
+        return False
+    logged = (INFO, *attribute_names(logs), *(column for log in logs for column in log.columns))
+    return name.casefold() in {known.casefold() for known in logged}
+
+
 def require_ignorable(ignore: Sequence[str], logs: list[Log]) -> None:
     """Refuse to ignore what is not there, which is most often a slip of the pen."""
-    if not ignore:
-        return
-    attributes = attribute_names(logs)
-    known = {name.casefold() for name in (INFO, *attributes, *(c for log in logs for c in log.columns))}
-    if unknown := [name for name in ignore if name.casefold() not in known]:
+    if unknown := [name for name in ignore if not is_logged(name, logs)]:
+        attributes = attribute_names(logs)
         present = f"the attributes are {listing(attributes, 20)}" if attributes else "there are no attributes"
         raise Undecided(f"there is no {listing(unknown)} for --ignore (ignore= in Python); {present}")
 

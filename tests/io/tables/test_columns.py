@@ -260,6 +260,20 @@ def test_an_option_that_cannot_apply_is_refused(saved, quietly, keywords, cause)
         quietly(saved("solver,problem,value / A,f1,1.5 / B,f1,3.5"), **keywords)
 
 
+def test_a_table_that_lacks_the_column_of_where_is_kept_whole_and_named(quietly, said):
+    noisy = pd.DataFrame({"solver": "A", "problem": "f", "noise": [0, 1], "value": [1.5, 2.5]})
+    plain = pd.DataFrame({"solver": "B", "problem": "f", "value": [3.5, 4.5]})
+    runs = quietly([noisy, plain], where={"noise": 1})
+    assert sorted(run.values[-1] for run in runs) == [2.5, 3.5, 4.5]
+    assert "has no noise for --where" in said(runs, "where-not-applied")
+
+
+@pytest.mark.parametrize("other", ["de", "D E", "\uff24\uff25", "DE.", "D\u00adE"])
+def test_names_that_look_alike_are_named(quietly, said, other):
+    runs = quietly(pd.DataFrame({"solver": ["DE", other], "problem": "f", "value": [1.5, 2.5]}))
+    assert "--rename" in said(runs, "similar-names")
+
+
 def test_a_crash_is_no_result(saved, quietly, finals):
     path = saved("solver,problem,status,time / A,f,crash,0.1 / A,f,timeout,60 / A,f,ok,5.5")
     assert finals(quietly(path, columns={"value": "time"})) == {("A", "f"): [5.5, np.inf, np.inf]}

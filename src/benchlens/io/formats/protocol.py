@@ -79,7 +79,7 @@ class Reading:
     damage : list of InputError
         Why files could not be read. The reader raises the first, unless the user lets it go on.
     unfit : list of Source
-        The files, other than tables, that are not read because they do not fit ``--names``.
+        The files that are not read because they do not fit ``--names``.
     """
 
     source: Source

@@ -15,7 +15,7 @@ from benchlens.io.formats.table.results import results_of
 from benchlens.io.grid import PARQUET_START
 from benchlens.io.headers import NotATable
 from benchlens.io.ledger import Ledger
-from benchlens.io.options import Options, Undecided
+from benchlens.io.options import Options
 from benchlens.io.sources import Source
 
 _ENDINGS = (".csv", ".tsv", ".tab", ".psv", ".dat", ".txt", ".parquet", *workbooks.ENDINGS)
@@ -25,7 +25,6 @@ _NEVER_TABLES = """py pyc ipynb r m jl c cpp h java sh bat md rst tex bib pdf ht
 _AMONG_LOGS = Note("table-among-logs", "tables among logs are read only if named")
 _NO_HEADER = Note("table-not-read", "tables with no recognised header are not read")
 _OTHER_ENDING = Note("file-not-read", "files with other endings than those of tables are read only if named")
-_OTHER_NAME = Note("name-does-not-fit", "tables whose paths do not fit --names are not read")
 
 
 def matches(file: Candidate) -> bool:
@@ -52,8 +51,7 @@ def read(file: Source, reading: Reading) -> list[Part]:
         return []
     stated = reading.stated(file)
     if stated is None:
-        reading.remark(_OTHER_NAME, file)
-        reading.refusals.append(Undecided(f"{file}: does not fit the pattern {pattern and pattern.text}"))
+        reading.unfit.append(file)
         return []
 
     try:

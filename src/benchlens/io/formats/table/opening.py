@@ -173,14 +173,14 @@ def _narrow(table: Table) -> None:
         column = table.options.columns.get(name) or name
         found = narrowing.column_called(sheet, column)
         label = table.stated.get(name.casefold())
+        is_across = found is None and label is None and name.casefold() in ("algorithm", "function")
+        _record(table, name, "--where", is_known=found is not None or label is not None or is_across)
         if found is not None:
             _keep_rows(table, found, wanted)
         elif label is not None and not narrowing.is_among(label, wanted):
             raise NothingLeft(f"{sheet.name}: its {name} is {label}, not {listing(wanted)}")
-        elif label is None and name.casefold() in ("algorithm", "function"):
+        elif is_across:
             table.across_wanted[name.casefold()] = wanted
-        is_known = found is not None or label is not None or name.casefold() in table.across_wanted
-        _record(table, name, "--where", is_known)
 
     for name in table.options.ignore:
         found = narrowing.column_called(sheet, name)
@@ -192,15 +192,17 @@ def _narrow(table: Table) -> None:
 
 def _record(table: Table, name: str, flag: str, is_known: bool) -> None:
     sheet = table.sheet
-    complaint = f"{sheet.name}: has no column {name} for {flag}; it has {listing(table.given_columns, 20)}"
     is_the_title = name == SHEET and bool(sheet.title)
-    table.ledger.saw_column(name, None if is_known or is_the_title else complaint)
+    if is_known or is_the_title:
+        table.ledger.present.add(name)
+        return
+    complaint = f"{sheet.name}: has no column {name} for {flag}; it has {listing(table.given_columns, 20)}"
+    table.ledger.miss_column(name, sheet.name, complaint)
 
 
 def _keep_rows(table: Table, column: str, wanted: tuple[str, ...]) -> None:
     marked = narrowing.rows_with(table.sheet, column, wanted)
     if not marked.any():
-        table.ledger.saw_column(column, None)
         present = listing(natural(table.sheet.coded(column).unique()), 20)
         raise NothingLeft(f"{table.sheet.name}: no row has {column} = {listing(wanted)}; it has {present}")
     table.narrow(column, marked)
