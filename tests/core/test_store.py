@@ -44,6 +44,13 @@ def test_version_1_of_counts_opens():
     assert counts.notes == (Note("mine", "mind this"),)
 
 
+def test_version_1_of_summaries_opens():
+    with pytest.warns(DataWarning, match="mind this"):
+        summaries = benchlens.read(STORED / "summaries-v1.parquet")
+    assert summaries.table.to_numpy().tolist() == [["(1+λ)", "7", 2, 25, 0.5, 0.25, 0.4, 0.9, 0.1, True]]
+    assert summaries.notes == (Note("mine", "mind this"),)
+
+
 @pytest.mark.parametrize("target", [1e-8, {1: 1, 2: 1e-3, 3: 0, (4, 3): float("inf")}])
 def test_counts_survive_storage_with_what_success_meant(make_runs, tmp_path, target):
     counts = benchlens.count_successes(make_runs(), target, budget=np.int64(500))

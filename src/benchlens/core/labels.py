@@ -35,9 +35,12 @@ def natural_order(table: pd.DataFrame, columns: list[str]) -> np.ndarray:
     keys = []
     for name in reversed(columns):
         column = table[name]
-        if not pd.api.types.is_numeric_dtype(column):
-            column = column.map({label: i for i, label in enumerate(natural(column.unique()))})
-        keys.append(column.to_numpy())
+        if pd.api.types.is_numeric_dtype(column):
+            keys.append(column.to_numpy())
+            continue
+        codes, labels = pd.factorize(column)
+        place = {label: i for i, label in enumerate(natural(labels.tolist()))}
+        keys.append(np.array([place[label] for label in labels.tolist()], dtype=np.int64)[codes])
     return np.lexsort(keys)
 
 

@@ -141,7 +141,7 @@ class Unpacker:
         self._archives = 0
         self._bytes = 0
         self._members = 0
-        self._visited: set[Path] = set()
+        self._visited: set[str] = set()  # as text, since making a Path for each of thousands is slow
 
     def files(self, source: Source, archive_depth: int = 0) -> Iterator[Source]:
         """Every file in a folder or an archive, in the order of their names, or else the file itself.
@@ -149,7 +149,7 @@ class Unpacker:
         A compressed file is shown under its own name, and its ``path`` has that name without the suffix.
         """
         if source.path.is_dir():
-            yield from self._walk(source, source.path.resolve(), archive_depth)
+            yield from self._walk(source, os.path.realpath(source.path), archive_depth)
         elif not source.path.is_file():
             raise InputError(f"{source}: no such file or folder")
         elif kind := _archive_kind(source):
@@ -165,21 +165,23 @@ class Unpacker:
             yield source
 
     def _walk(
-        self, folder: Source, real_path: Path, archive_depth: int, folder_depth: int = 0
+        self, folder: Source, real_path: str, archive_depth: int, folder_depth: int = 0
     ) -> Iterator[Source]:
         if folder_depth > MAX_FOLDER_DEPTH:
             raise _too_deep(folder)
         if real_path in self._visited:  # reached again through a link
             return
         self._visited.add(real_path)
-        entries = {entry.name: entry for entry in os.scandir(folder.path) if not _is_clutter(entry.name)}
-        for name in natural(entries):  # a logger's run-2 comes before its run-10
+        entries = {entry.name: entry for entry in os.scandir(folder.path)}
+        if folder_depth > 0 and REPORT_MANIFEST in entries:  # a report holds a copy of its sources
+            return
+        names = [name for name in entries if not _is_clutter(name)]
+        for name in natural(names):  # a logger's run-2 comes before its run-10
             entry = entries[name]
             child = Source(folder.path / name, f"{folder.shown.rstrip('/')}/{name}")
             if entry.is_dir():
-                if not (child.path / REPORT_MANIFEST).exists():  # a report holds a copy of its sources
-                    real_child = child.path.resolve() if entry.is_symlink() else real_path / name
-                    yield from self._walk(child, real_child, archive_depth, folder_depth + 1)
+                real_child = os.path.realpath(entry) if entry.is_symlink() else real_path + os.sep + name
+                yield from self._walk(child, real_child, archive_depth, folder_depth + 1)
             elif name.lower().endswith(_ARCHIVE_ENDINGS):
                 yield from self._nested(child, archive_depth)
             elif entry.is_file():

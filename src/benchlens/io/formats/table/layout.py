@@ -49,6 +49,8 @@ def _leave_out_totals(table: Table) -> None:
         return
     functions = table.sheet.coded(table.roles["function"])
     totals = [label for label in functions.cat.categories if words.is_aggregate(label)]
+    if not totals:
+        return
     is_total = functions.isin(totals)
     if is_total.any() and not is_total.all():
         table.sheet.keep(~is_total)
