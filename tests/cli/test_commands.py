@@ -37,11 +37,11 @@ def test_summarize_names_unequal_budgets_in_every_dimension(cli, tmp_path):
     assert status == 0 and re.findall(r"unequal budgets in dimension (\d)", err) == ["2", "3"]
 
 
-def test_summarize_lists_counts_and_needs_a_target_for_runs(cli, tmp_path, ioh_logs):
+def test_summarize_lists_counts_and_describes_runs_without_a_target(cli, tmp_path, ioh_logs):
     (tmp_path / "counts.csv").write_text("algorithm,function,runs,successes\nA,1,15,4\n")
     assert cli("summarize", tmp_path / "counts.csv", "--format", "csv")[1].endswith("A,1,0,,15,4,\n")
-    status, _, err = cli("summarize", ioh_logs[0])
-    assert status == 2 and "--target (target= in Python)" in err
+    status, out, _ = cli("summarize", ioh_logs[0])
+    assert status == 0 and "bold" in out and "--target" in out
 
 
 def test_irt_then_place_in_a_folder_with_spaces(cli, simulate, tmp_path, engine):

@@ -164,6 +164,8 @@ def test_the_runs_are_complete_kept_the_box_and_never_beat_a_minimum():
     assert ((table.best <= 1e-8) | (table.evaluations == 2000 * table.dimension)).all()
     assert table.best.min() > -1e-10 and not runs.details[["outside", "undefined"]].any(axis=None)
     for run in runs:
+        # The happy cat takes a fourth root, which turns a last bit that differs by processor into 2e-4.
+        rounding = 5e-4 if run.function == "happy cat" else 1e-10
         assert PROBLEMS[run.function].function(run.best_point) == pytest.approx(
-            run.values[-1], rel=1e-6, abs=1e-10
+            run.values[-1], rel=1e-6, abs=rounding
         )

@@ -42,7 +42,6 @@ def test_each_problem_can_have_its_own_target():
 @pytest.mark.parametrize(
     ("target", "cause"),
     [
-        (None, r"need a target.*--target \(target= in Python\)"),
         (np.nan, "not a number"),
         ("low", "not a number: 'low'"),
         ([1, 2], "not a ladder of 2"),
@@ -53,6 +52,11 @@ def test_each_problem_can_have_its_own_target():
 def test_a_target_that_cannot_be_used_is_named(target, cause):
     with pytest.raises(InputError, match=cause):
         summarize(PROBLEMS, target)
+
+
+def test_counting_needs_a_target():
+    with pytest.raises(InputError, match=r"need a target.*--target \(target= in Python\)"):
+        count_successes(PROBLEMS, None)
 
 
 def test_counts_are_summarised_as_they_are():

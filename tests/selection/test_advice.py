@@ -1,3 +1,4 @@
+import ioh
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
@@ -57,7 +58,10 @@ def test_a_constant_and_another_dimension_are_unfamiliar(training):
     sphere = s.recommend(lambda x: x @ x, [-1] * 4, [1] * 4)
     assert not sphere.familiar
     assert "it has 4 dimensions" in sphere.reason
-    assert sphere.algorithm == training.performance.mean().idxmax() != sphere.ranking.index[0]
+    assert sphere.algorithm == training.performance.mean().idxmax()
+    # Here the ranking has another leader, by a margin that no processor's rounding closes.
+    ellipsoid = s.recommend(ioh.get_problem(2, instance=1, dimension=8), [-5] * 8, [5] * 8)
+    assert (ellipsoid.algorithm, ellipsoid.ranking.index[0]) == ("L-BFGS-B", "Powell")
 
 
 def test_bad_boxes_and_values_are_refused():

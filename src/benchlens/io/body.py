@@ -22,8 +22,9 @@ def checked_body(grid: Grid, named: Mapping[str, str], notes: list[Note]) -> Bod
     label_positions = [names.index(roles[role][0]) for role in ("algorithm", "function") if role in roles]
     end = len(body.lines)
     while end and _is_footer((footer := body.row(end - 1)).cells, len(names), label_positions):
-        first = next(cell for cell in footer.cells if cell)
-        message = f"{grid.place(footer.line)}: the note or total {first[:40]!r} is not read"
+        filled = [cell for cell in footer.cells if cell]
+        label = next(filter(words.sums_up_rows, filled), filled[0])
+        message = f"{grid.place(footer.line)}: the note or total {label[:40]!r} is not read"
         notes.append(Note("footer-not-read", message))
         end -= 1
     body = body.where(np.arange(len(body.lines)) < end)
@@ -52,8 +53,7 @@ def _is_footer(cells: list[str], width: int, label_positions: list[int]) -> bool
     if len(labels) == 2 and all(labels):
         algorithm, function = labels  # an algorithm can be called Average, and then it has a function
         return words.is_aggregate(function) or (words.is_aggregate(algorithm) and function in ("-", "all"))
-    is_total = words.is_aggregate(first) or words.squashed(first) in ("std", "stddev", "stdev")
-    if is_total and (first == cells[0] or first in labels):
+    if words.sums_up_rows(first) and (first == cells[0] or first in labels):
         return True
     stands_alone = (width > 2 or first == "```") and not any(cells[1:])
     is_remark = first.startswith(("#", "```")) or first.count(" ") >= 2 or ": " in first
@@ -70,6 +70,11 @@ def _refuse_ragged_rows(grid: Grid, body: Body, width: int) -> None:
             raise InputError(
                 f"{grid.place(body.lines[first])}: has a cell to the right of the header's {width} columns; "
                 "give its column a name, or delete it"
+            )
+        if body.fields[first] == 1 and first + 1 < len(body.lines):
+            raise InputError(
+                f"{grid.place(body.lines[first])}: has 1 field, but the header has {width}; if it is the "
+                "title of a further table, save each table in a file of its own, and else mend the line"
             )
         raise InputError(
             f"{grid.place(body.lines[first])}: has {body.fields[first]} fields, but the header has {width}; "

@@ -19,13 +19,16 @@ def final_values(matrix: np.ndarray, *, maximize: bool) -> FinalValues | None:
     """The runs' final values, if the matrix holds a best so far down its columns or along its rows."""
     for steps, step, run in ((matrix, "row", "column"), (matrix.T, "column", "row")):
         remarks = ""
-        if counts_evaluations(steps[:, 0]) and steps.shape[1] > 1 and not maximize:
+        is_timed = counts_evaluations(steps[:, 0]) or _are_shares_of_the_budget(steps[:, 0])
+        if is_timed and steps.shape[1] > 1 and not maximize:
             steps = steps[:, 1:]
             remarks += f"; the first {run} counts evaluations or checkpoints, and is no run"
         if _ends_with_lengths(steps, maximize):
             steps = steps[:-1]
             remarks += f"; the last {step} holds the evaluations used, and is no checkpoint"
-        if improves(steps, maximize=maximize):
+        # Two columns are more often a value and a time than a start and an end.
+        could_be_steps = step == "row" or len(steps) > 2
+        if could_be_steps and improves(steps, maximize=maximize):
             last_seen = len(steps) - 1 - np.argmax(~np.isnan(steps[::-1]), axis=0)
             values = steps[last_seen, np.arange(steps.shape[1])]
             said = f"each {run} is read as a run, and its last checkpoint as its final value{remarks}"
@@ -42,6 +45,10 @@ def improves(steps: np.ndarray, *, maximize: bool) -> bool:
 def counts_evaluations(column: np.ndarray) -> bool:
     """Whether a column is of whole numbers that rise."""
     return len(column) > 2 and _are_whole(column) and bool((np.diff(column) > 0).all())
+
+
+def _are_shares_of_the_budget(column: np.ndarray) -> bool:
+    return len(column) > 2 and column[0] >= 0 and column[-1] == 1 and bool((np.diff(column) > 0).all())
 
 
 def _are_whole(numbers: np.ndarray) -> bool:

@@ -35,7 +35,7 @@ _LESS_SURE = {
     "algorithm": "model modelname classifier classifiername learner estimator regressor optimizername "
     "optimisername solvername methodname algname algoname heuristic sampler subject subjectid",
     "function": "dataset datasetname datasetid task taskname taskid item itemid env environment "
-    "testfunction benchmarkfunction testproblem funcname",
+    "testfunction benchmarkfunction testproblem funcname objfname data",
     "dimension": "d dims ndim ndims nvar nvars numvariables problemdimension dimensionality",
     "run": "fold cvfold foldid executionid runno runnumber runindex repeat replicate replication randomseed "
     "randomstate trialid",

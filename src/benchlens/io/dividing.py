@@ -14,10 +14,11 @@ import pandas as pd
 from benchlens.core.errors import listing
 from benchlens.core.labels import natural
 from benchlens.io import groups, words
-from benchlens.io.numerals import has_fraction, is_number
+from benchlens.io.numerals import MEAN_AND_SPREAD, has_fraction, is_number
 from benchlens.io.sheet import Sheet
 
 _NEARLY_ALL = 0.9
+_FEW_LEVELS = 5
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,9 @@ def divides(sheet: Sheet, column: str, structure: Structure) -> bool:
     cells = structure.cells
     if not groups.splits(cells, levels):
         return False
-    if words.is_setting(column):
-        return True
     if structure.keys is not None and groups.splits(structure.keys, levels):
+        return True
+    if words.is_setting(column) and not _varies_freely(column, levels, structure):
         return True
     if structure.runs is not None:
         if groups.splits(structure.runs, levels):  # the state of the algorithm, as it goes
@@ -72,6 +73,12 @@ def divides(sheet: Sheet, column: str, structure: Structure) -> bool:
         return _is_crossed(sizes)
     is_repeated = (sizes > 1).mean() >= _NEARLY_ALL
     return bool(is_repeated) or (structure.keys is None and _is_crossed(sizes) and not _counts_rows(sizes))
+
+
+def _varies_freely(column: str, levels: pd.Series, structure: Structure) -> bool:
+    """Whether a column with a setting's name has too many values to be one, as a step size in a trace has."""
+    could_be_measured = structure.runs is not None or not words.is_only_a_setting(column)
+    return could_be_measured and levels.nunique() > max(len(levels) / 2, _FEW_LEVELS)
 
 
 def _is_crossed(sizes: pd.Series) -> bool:
@@ -118,6 +125,21 @@ def choose_one_group(sheet: Sheet, columns: list[str]) -> str:
     texts = pd.DataFrame({name: sheet.coded(name) for name in columns})
     example = texts.iloc[(texts != "").all(axis=1).to_numpy().argmax()]
     return flags("--where", (f"{name}={example[name]}" for name in columns))
+
+
+def is_size(sheet: Sheet, column: str) -> bool:
+    """Whether a column is like the M objectives of a problem: one letter, and counts among measurements."""
+    if len(column) != 1 or not column.isalpha():
+        return False
+    are_counts = all(cell.isdecimal() and cell != "0" for cell in sheet.sample(column))
+    later = sheet.columns[sheet.columns.index(column) :]
+    return are_counts and any(_is_measured_unlike_a_letter(sheet, name) for name in later)
+
+
+def _is_measured_unlike_a_letter(sheet: Sheet, column: str) -> bool:
+    """Among algorithms that are all called by letters, one can happen to have whole numbers."""
+    sample = sheet.sample(column)
+    return any(map(MEAN_AND_SPREAD.fullmatch, sample)) or (len(column) > 1 and any(map(has_fraction, sample)))
 
 
 def is_row_number(sheet: Sheet, column: str) -> bool:

@@ -58,6 +58,8 @@ class Grid:
         Whether its numbers were stored as numbers.
     title : str
         The title of a workbook's sheet.
+    caption : str
+        The text of the row above the header, once that is found.
     bulk : callable, optional
         In a long table, ``rows`` holds just the start. Given the first rows of the body, this parses all.
     """
@@ -67,6 +69,7 @@ class Grid:
     separator: str = ""
     typed: bool = False
     title: str = ""
+    caption: str = ""
     bulk: Callable[[list[Row]], Body] | None = None
 
     @property

@@ -14,14 +14,25 @@ def with_one_header_row(grid: Grid, within: int) -> Grid:
         statistics = [cell for cell in row.cells[:12] if words.statistic(cell)]
         if len(statistics) < 2 or any(map(is_number, row.cells)):
             continue
-        repeats = len(set(statistics)) < len(statistics)
+        repeats = len(set(map(words.without_copy_number, statistics))) < len(statistics)
         stands_alone = all(words.statistic(cell) for cell in row.cells if cell) and not row.cells[0]
+        if repeats and stands_alone and _has_subjects_below(rows[position:]):
+            in_usual_order = [rows[position + 1], row, *rows[position + 2 :]]
+            return replace(grid, rows=[*rows[:position], *_merged(in_usual_order)])
         if repeats and _follow_their_subjects(row.cells):
             merged = [Row(row.line, _with_subjects(row.cells))]
             return replace(grid, rows=[*rows[:position], *merged, *rows[position + 1 :]])
         if position > 0 and (repeats or stands_alone):
             return replace(grid, rows=[*rows[: position - 1], *_merged(rows[position - 1 :])])
     return grid
+
+
+def _has_subjects_below(rows: list[Row]) -> bool:
+    """Whether a name stands under each statistic, as in pandas' pivot table with several of them."""
+    if len(rows) < 2 or len(rows[1].cells) != len(rows[0].cells):
+        return False
+    below = [under for cell, under in zip(rows[0].cells, rows[1].cells, strict=True) if cell]
+    return all(cell and not is_number(cell) for cell in below) and len(set(below)) < len(below)
 
 
 def _follow_their_subjects(cells: list[str]) -> bool:

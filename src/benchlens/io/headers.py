@@ -96,7 +96,11 @@ def open_grids(
 def from_header(grid: Grid, score: HeaderScore) -> Grid | None:
     """The grid from the row that looks most like a header; None if no row does."""
     header = _best_header(grid, score)
-    return None if header is None else replace(grid, rows=grid.rows[-header.earliness :])
+    if header is None:
+        return None
+    position = -header.earliness
+    caption = " ".join(grid.rows[position - 1].cells).strip() if position else ""
+    return replace(grid, rows=grid.rows[position:], caption=caption)
 
 
 def first_row_of_numbers(grid: Grid) -> int | None:

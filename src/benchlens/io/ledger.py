@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from benchlens.core.errors import listing
 from benchlens.core.notes import Note
+from benchlens.io import words
 from benchlens.io.dividing import flags
 from benchlens.io.options import Undecided
 
@@ -25,6 +26,8 @@ class Entry:
         The sheet's title.
     settings : mapping of str to str
         The settings that hold for all its rows, such as a budget.
+    measure : str
+        The name of its values, if that is a measure's, such as accuracy; or else blank.
     fingerprint : object
         Equal for two copies of a table.
     run_labels : callable
@@ -35,6 +38,7 @@ class Entry:
     book: str
     title: str
     settings: Mapping[str, str]
+    measure: str
     fingerprint: object
     run_labels: Callable[[Cell], set[tuple[str, str]]]
 
@@ -53,6 +57,7 @@ class Ledger:
 
     _first_in_cell: dict[Cell, Entry] = field(default_factory=dict)
     _remarks: dict[Note, list[str]] = field(default_factory=dict)
+    _first_with_measure: dict[str, Entry] = field(default_factory=dict)
     absent: dict[str, Absence] = field(default_factory=dict)  # by the names in --where and --ignore
     present: set[str] = field(default_factory=set)  # those of the names that some table has
 
@@ -71,6 +76,7 @@ class Ledger:
 
     def enter(self, entry: Entry, cells: Iterable[Cell], notes: list[Note], *, pool_sheets: bool) -> None:
         """Record a table, and object if it adds unlike runs to a cell of an earlier one."""
+        self._enter_measure(entry, notes)
         shared_cells: dict[str, tuple[Entry, Cell]] = {}
         for cell in cells:
             earlier = self._first_in_cell.setdefault(cell, entry)
@@ -79,17 +85,30 @@ class Ledger:
         for earlier, cell in shared_cells.values():
             _refuse_other_settings(earlier, entry)
             are_further_runs = not earlier.run_labels(cell) & entry.run_labels(cell)
-            if are_further_runs or earlier.fingerprint == entry.fingerprint:
+            dimensions = [words.dimensions_in(earlier.name), words.dimensions_in(entry.name)]
+            dimensions_differ = all(dimensions) and dimensions[0] != dimensions[1]
+            if (are_further_runs and not dimensions_differ) or earlier.fingerprint == entry.fingerprint:
                 continue
             if not entry.book or entry.book != earlier.book:
                 self.remark(_POOLED, f"{earlier.name} with {entry.name}", notes)
             elif not pool_sheets:
                 raise _sheets_differ(earlier, entry)
 
+    def _enter_measure(self, entry: Entry, notes: list[Note]) -> None:
+        if not entry.measure or words.squashed(entry.measure) in self._first_with_measure:
+            return
+        if first := next(iter(self._first_with_measure.values()), None):
+            message = (
+                f"{first.name} has {first.measure} and {entry.name} has {entry.measure}, which are compared "
+                "as one measure; if they are not, read the files one at a time"
+            )
+            notes.append(Note("different-measures", message))
+        self._first_with_measure[words.squashed(entry.measure)] = entry
+
 
 _POOLED = Note(
     "pooled-files",
-    "runs of the same algorithm and function, which no seed tells apart, are pooled as repetitions; if the "
+    "runs of the same algorithm and function are pooled as repetitions; if the "
     "files differ in something that only their names say, give --names, as in 'results_{dimension}D.csv' "
     "(names= in Python)",
 )

@@ -49,6 +49,7 @@ class Sheet:
     ) -> None:
         self.name = grid.name
         self.title = grid.title
+        self.caption = grid.caption
         self._grid = grid
         self._given_decimal = decimal
 
@@ -57,7 +58,10 @@ class Sheet:
         names = column_names(header.cells[: filled_width(header.cells)])
         if repeated := sorted(name for name, count in Counter(names).items() if count > 1):
             place = self.place(header.line)
-            raise InputError(f"{place}: the column {listing(repeated)} appears more than once")
+            raise InputError(
+                f"{place}: the column {listing(repeated)} appears more than once; give each its own name, or "
+                "if tables stand side by side, save each in a file of its own"
+            )
 
         self.lines = pd.Index(body.lines, name=grid.unit, copy=False)
         self._cells = dict(zip(names, body.columns, strict=True))
@@ -147,8 +151,12 @@ class Sheet:
         self.refuse_blanks(column)
         return self.text(column)
 
+    def is_blank(self, column: str) -> np.ndarray:
+        """Mark a column's empty cells."""
+        return arrays.equal_to(self._cells[column], "")
+
     def refuse_blanks(self, column: str) -> None:
-        blank = arrays.equal_to(self._cells[column], "")
+        blank = self.is_blank(column)
         if blank.any():
             raise InputError(f"{self.place(self.lines[blank.argmax()])}: {column} is blank")
 

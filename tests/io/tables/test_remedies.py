@@ -36,6 +36,15 @@ REFUSED = {
     "A_1_10": "9.5 8.5 7.5 / 1.5 2.5 0.5",
     "bare": "1.5 / 0.5 / 2.5",
     "no-algorithm": "function,value / f,1.5",
+    "measures-of-models": "model,Acc,FID,IS / A,0.9,12.1,3.3 / B,0.8,14.2,4.4",
+    "measures-on-problems": "problem,makespan,cost / f,0.9,12.1 / g,0.8,14.2",
+    "two-measures-each": "dataset,RF_acc,SVM_acc,RF_time,SVM_time / iris,0.9,0.8,1.2,3.4",
+    "precision": "model,dataset,accuracy,precision / RF,iris,0.9,0.8",
+    "budgets-across": "algorithm,function,1000,10000 / DE,f,5.5,2.5 / PSO,f,6.5,0.5",
+    "schedule": "model,task,seed,evals,loss,lr / a,x,1,1,0.6,0.1 / a,x,1,10,0.3,0.01",
+    "sections": "function,A,B / easy,, / f,0.1,0.2 / noisy,, / f,1.1,1.2",
+    "batch": "solver,problem,batch,error / A,f,32,0.6 / A,f,32,0.3 / A,f,64,0.1 / A,f,64,0.8",
+    "logbook": "solver,problem,run,gen,avg,std / A,f,1,0,9,2 / A,f,1,1,8,1 / A,f,2,0,7,2 / A,f,2,1,6,1",
 }
 
 
@@ -64,6 +73,8 @@ def test_every_remedy_of_a_refusal_works(saved, cli, name):
         "solver,problem,score / A,f,1.5",
         "solver,problem,status,value / A,f,crash,1.5",
         "solver,problem,iteration,value / A,f,1,2.5 / A,f,2,1.5",
+        "solver,problem,seed,step,value / A,f,1,1,2.5 / A,f,1,2,1.5",
+        "function,CG,SD,BFGS / f,0.5,0.6,0.7",
         "solver,problem,value,my notes,host / A,f,1.5,none,x",
     ],
 )

@@ -4,6 +4,8 @@
 ``accounting`` looks at the columns that are left. ``counts``, ``runs`` and ``summaries`` make the data.
 """
 
+import string
+
 import pandas as pd
 
 from benchlens.core import store
@@ -21,7 +23,7 @@ from benchlens.io.sources import Source
 _ENDINGS = (".csv", ".tsv", ".tab", ".psv", ".dat", ".txt", ".parquet", *workbooks.ENDINGS)
 # What lies beside results and holds none: code, documents, pictures, settings, and the output of jobs.
 _NEVER_TABLES = """py pyc ipynb r m jl c cpp h java sh bat md rst tex bib pdf html css js png jpg jpeg gif svg
-    eps json yml yaml toml ini cfg lock log out err tdat journal"""
+    eps json yml yaml toml ini cfg lock log out err tdat journal old"""
 _AMONG_LOGS = Note("table-among-logs", "tables among logs are read only if named")
 _NO_HEADER = Note("table-not-read", "tables with no recognised header are not read")
 _OTHER_ENDING = Note("file-not-read", "files with other endings than those of tables are read only if named")
@@ -30,7 +32,8 @@ _OTHER_ENDING = Note("file-not-read", "files with other endings than those of ta
 def matches(file: Candidate) -> bool:
     """Whether the file might be a table. Only the search for its header can tell."""
     if not (file.named or file.in_pattern) and file.ending != ".parquet":
-        return bool(file.ending) and file.ending[1:] not in _NEVER_TABLES.split()
+        kind = file.ending[1:].rstrip(string.digits)  # an experiment sets earlier results aside as .old1
+        return bool(file.ending) and kind not in _NEVER_TABLES.split()
     if file.head.startswith(PARQUET_START):
         return store.stored_kind(file.source.path) is None  # not a fit or a table that benchlens derived
     is_json = file.ending == ".json" or file.head.startswith(b"{")

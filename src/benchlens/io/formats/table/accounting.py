@@ -58,7 +58,7 @@ def _has_shared_steps(about: pd.DataFrame) -> bool:
 
 def _not_pooled(table: Table, about: pd.DataFrame, columns: list[str], structure: Structure) -> Undecided:
     sheet = table.sheet
-    remedies = [f"Choose one group with {dividing.choose_one_group(sheet, columns)} (where= in Python)"]
+    remedies = [f"choose one group with {dividing.choose_one_group(sheet, columns)} (where= in Python)"]
     apart = [
         flags("--column", [f"{role}={'+'.join([table.roles[role], *columns])}"])
         for role in ("algorithm", "function")
@@ -71,15 +71,21 @@ def _not_pooled(table: Table, about: pd.DataFrame, columns: list[str], structure
     if apart:
         remedies.append(f"keep the groups apart with {' or '.join(apart)} (columns= in Python)")
     can_be_pooled = structure.keys is None or groups.count(structure.keys) == len(sheet)
-    if can_be_pooled:
+    runs = structure.runs
+    if can_be_pooled and runs is not None and all(groups.splits(runs, sheet.coded(name)) for name in columns):
+        # A choice of rows would then cut each run short, and so it must not be the first advice.
+        as_it_goes = f"if it changes as a run goes, give {flags('--ignore', columns)} (ignore= in Python)"
+        remedies.insert(0, as_it_goes)
+    elif can_be_pooled:
         remedies.append(f"pool them with {flags('--ignore', columns)} (ignore= in Python)")
 
     these = listing(dividing.described(sheet, name) for name in columns)
     verb = "divide" if others else "divides"
     same = " and ".join(role for role in ("algorithm", "function") if role in about)
+    advice = "; or ".join(remedies)
     return table.undecided(
         f"{these} {verb} the rows of one {same or 'cell'} into unlike groups, which are not pooled. "
-        + "; or ".join(remedies)
+        f"{advice[0].upper()}{advice[1:]}"
     )
 
 

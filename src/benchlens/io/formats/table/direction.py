@@ -3,6 +3,7 @@
 from benchlens.core.notes import ASSUMED_DIRECTION
 from benchlens.io import words
 from benchlens.io.formats.table.context import Table
+from benchlens.io.formats.table.roles import measures_of_classifiers
 
 
 def minimised_despite(doubt: str) -> str:
@@ -33,14 +34,25 @@ def _doubt(table: Table, result_columns: list[str]) -> str | None:
         return f"the name {result_columns[0]} suggests that higher is"
     if all(map(words.suggests_lower, result_columns)):
         return None
-    indicators = [
-        label for name in table.leftovers if words.is_setting(name) for label in sheet.sample(name)[:1]
-    ]
-    for name in [*indicators, sheet.title, table.stem]:
-        if words.suggests_higher(name):
+    measures = _names_of_measures(table)
+    beside_recall = bool(measures_of_classifiers(table))
+    for name in measures:
+        if words.is_higher_measure(name) or (words.squashed(name) == "precision" and beside_recall):
             return f"the name {name} suggests that higher is"
-        if name in indicators and words.suggests_lower(name):
-            return None
+    if any(map(words.suggests_lower, measures)):
+        return None
+    for name in [sheet.caption, sheet.title, table.stem]:
+        if words.suggests_higher(name):
+            return f"the name {name[:80]} suggests that higher is"
     if sheet.has_percent(result_columns):
         return "percentages are often rates of success"
     return None
+
+
+def _names_of_measures(table: Table) -> list[str]:
+    """The name of a long table's values, and the labels in a column that says what they measure."""
+    names = [table.roles[role] for role in ("value", "mean") if role in table.roles]
+    for column in table.sheet.columns:
+        if words.is_indicator(column):
+            names += table.sheet.coded(column).unique().tolist()
+    return names

@@ -1,8 +1,8 @@
 """What a sheet holds: whether it is long or wide, and whether its results are successes, values or means."""
 
-from benchlens.io import words
+from benchlens.io import columns, words
 from benchlens.io.dividing import flags
-from benchlens.io.formats.table import long, matrix, overview, summaries, wide
+from benchlens.io.formats.table import long, matrix, overview, steps_across, summaries, wide
 from benchlens.io.formats.table.cells import LABELS, about_rows
 from benchlens.io.formats.table.context import LongTable, Table
 from benchlens.io.numerals import has_fraction, is_number
@@ -16,8 +16,10 @@ def long_table(table: Table) -> LongTable:
     sheet = table.sheet
     if matrix.is_matrix(table):
         return matrix.from_matrix(table)
+    summaries.split_labels_of_statistics(table)
     summaries.find_rows_of_statistics(table)
     _leave_out_totals(table)
+    steps_across.take_the_last(table)
     _find_the_time(table)
     is_long = _is_long(table)
     if is_long:
@@ -44,17 +46,26 @@ def _is_long(table: Table) -> bool:
 
 
 def _leave_out_totals(table: Table) -> None:
-    """A total can follow each algorithm or each family of functions, and not only stand at the foot."""
-    if "function" not in table.roles:
-        return
-    functions = table.sheet.coded(table.roles["function"])
-    totals = [label for label in functions.cat.categories if words.is_aggregate(label)]
-    if not totals:
-        return
-    is_total = functions.isin(totals)
-    if is_total.any() and not is_total.all():
-        table.sheet.keep(~is_total)
-        table.remark("footer-not-read", f"the rows of {', '.join(totals)} are no function, and are not read")
+    """A total can follow each family of functions or each cell's runs, and not only stand at the foot."""
+    for role in ("function", "instance", "run"):
+        if role not in table.roles:
+            continue
+        labels = table.sheet.coded(table.roles[role])
+        totals = [label for label in labels.cat.categories.tolist() if _is_total(label, role)]
+        if not totals:
+            continue
+        is_total = labels.isin(totals)
+        if is_total.any() and not is_total.all():
+            table.sheet.keep(~is_total)
+            table.remark(
+                "footer-not-read", f"the rows of {', '.join(totals)} are no {role}, and are not read"
+            )
+
+
+def _is_total(label: str, role: str) -> bool:
+    if label.isdecimal():
+        return False
+    return words.sums_up_rows(label) or (role == "run" and words.statistic(label) is not None)
 
 
 def _find_the_time(table: Table) -> None:
@@ -70,10 +81,12 @@ def _find_the_time(table: Table) -> None:
             _pick_the_budget(table, name)
         elif words.squashed(name) in _STEPS and are_counts and long.has_steps(table, name):
             table.roles["evaluations"] = name
+            # Rows that are runs of their own cannot share a seed.
+            seeds = columns.parts(table.roles["run"], table.given_columns) if "run" in table.roles else []
             table.remark(
                 "time-in-iterations",
                 f"the rows are read as steps of a run, so times and budgets count {name}s; "
-                f"if each row is a run of its own, give {flags('--ignore', [name])} --layout values "
+                f"if each row is a run of its own, give {flags('--ignore', [name, *seeds])} --layout values "
                 "(ignore= and layout= in Python)",
             )
             return

@@ -11,7 +11,7 @@ from benchlens.io.dividing import flags, is_row_number
 from benchlens.io.formats.table import overview, summaries
 from benchlens.io.formats.table.cells import percentages_as_counts, with_successes
 from benchlens.io.formats.table.context import COUNTED, RUN, LongTable, Table
-from benchlens.io.numerals import is_number
+from benchlens.io.numerals import has_fraction, is_number
 from benchlens.io.options import Layout, Undecided
 
 
@@ -97,10 +97,18 @@ def _check_labels(table: Table) -> None:
     if not table.has("algorithm"):
         raise no_label(table, "algorithm")
     explained = table.harmless | table.narrowed | set(table.sheet.unnamed)
-    unknown = [name for name in table.leftovers if name not in explained and not words.is_outcome(name)]
+    unknown = [name for name in table.leftovers if name not in explained and not _is_outcome(table, name)]
     is_of_one_function = ("value" in table.roles or "mean" in table.roles) and not unknown
     if not table.has("function") and not is_of_one_function:
         raise no_label(table, "function")
+
+
+def _is_outcome(table: Table, column: str) -> bool:
+    """Whether a column records how the runs went, and so cannot be what names their functions."""
+    is_another_measure = "value" in table.options.columns and any(
+        map(has_fraction, table.sheet.sample(column))
+    )
+    return words.is_outcome(column) or words.is_measure(column) or is_another_measure
 
 
 def from_long(table: Table, about: pd.DataFrame) -> LongTable:

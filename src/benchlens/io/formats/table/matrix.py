@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from benchlens.io import checkpoints
-from benchlens.io.dividing import is_counter
+from benchlens.io.dividing import flags, is_counter
 from benchlens.io.formats.table import wide
 from benchlens.io.formats.table.cells import about_rows
 from benchlens.io.formats.table.context import LongTable, Table
@@ -38,7 +38,7 @@ def from_matrix(table: Table) -> LongTable:
     sheet.numeric = names
     numbers = sheet.numbers(names).to_numpy().reshape(len(names), -1).T
 
-    values = _final_values(table, numbers)
+    values = _final_values(table, numbers, names)
     about = about_rows(table)
     rows = about.iloc[np.full(len(values), -1)].assign(value=values)
     if "run" not in rows:
@@ -60,7 +60,7 @@ def _without_row_and_column_numbers(table: Table, names: list[str]) -> list[str]
     return names
 
 
-def _final_values(table: Table, numbers: np.ndarray) -> np.ndarray:
+def _final_values(table: Table, numbers: np.ndarray, names: list[str]) -> np.ndarray:
     maximize = bool(table.options.maximize)
     is_said_to_be_runs = table.options.layout == "values"
     if len(numbers) == 1:
@@ -81,5 +81,6 @@ def _final_values(table: Table, numbers: np.ndarray) -> np.ndarray:
         raise table.undecided(f"the checkpoints get worse as they go; give {flag} (maximize= in Python)")
     raise table.undecided(
         "the numbers improve neither down the columns nor along the rows, so they are no checkpoints; if "
-        "each is the final value of a run, give --layout values (layout= in Python)"
+        "each is the final value of a run, give --layout values (layout= in Python), and if one column has "
+        f"those, name it, as in {flags('--column', [f'value={names[0]}'])} (columns= in Python)"
     )

@@ -9,9 +9,9 @@ import pandas as pd
 from benchlens.core.errors import listing
 from benchlens.core.labels import natural
 from benchlens.core.notes import Note
-from benchlens.io import columns, headers, narrowing
+from benchlens.io import columns, headers, narrowing, words
 from benchlens.io.dividing import flags
-from benchlens.io.formats.table import dialects
+from benchlens.io.formats.table import dialects, sections
 from benchlens.io.formats.table.context import Table
 from benchlens.io.grid import Grid, Row, filled_width
 from benchlens.io.ledger import Ledger
@@ -21,7 +21,6 @@ from benchlens.io.sheet import Sheet, column_names
 from benchlens.io.sources import Source
 
 SHEET = "sheet"  # stands for a sheet's title, as if it were a column
-_DIMENSION_IN_TITLE = re.compile(r"(\d{1,9})[ -]?d(?:im)?|d(?:im|imension)?[ =_-]*(\d{1,9})", re.IGNORECASE)
 
 
 class NothingLeft(Undecided):
@@ -113,9 +112,10 @@ class Opener:
             role: name for role, name in self.options.columns.items() if not (grid.title and name == SHEET)
         }
         sheet = Sheet(grid, self.options.decimal, self.notes, named)
-        in_title = _DIMENSION_IN_TITLE.fullmatch(grid.title.strip())
+        sections.titles_to_column(sheet)
+        in_title = words.dimension_of(grid.title)
         if in_title and is_one_of_several and "dimension" not in columns.all_candidates(sheet.columns, named):
-            stated.setdefault("dimension", in_title[1] or in_title[2])
+            stated.setdefault("dimension", in_title)
         if not stated.get("dimension", "0").isdecimal():
             raise Undecided(f"{grid.name}: its title is not a dimension")
         stem = source.path.stem if isinstance(source, Source) else ""

@@ -6,7 +6,7 @@ import pandas as pd
 from benchlens.core.errors import listing
 from benchlens.core.labels import natural
 from benchlens.core.runs import Runs
-from benchlens.io import narrowing
+from benchlens.io import narrowing, words
 from benchlens.io.formats.protocol import Part
 from benchlens.io.formats.table import accounting, dialects
 from benchlens.io.formats.table.context import CELL, COUNTED, Table
@@ -59,6 +59,7 @@ def _wanted_rows(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
 
 def _enter_in_ledger(table: Table, runs: Runs, settings: dict[str, str]) -> None:
     sheet = table.sheet
+    value = table.roles.get("value", "")
 
     def run_labels(cell: Cell) -> set[tuple[str, str]]:
         in_cell = runs.identity[(runs.table[CELL] == list(cell)).all(axis=1)]
@@ -69,6 +70,7 @@ def _enter_in_ledger(table: Table, runs: Runs, settings: dict[str, str]) -> None
         book=sheet.name.removesuffix(f", sheet {sheet.title}") if sheet.title else "",
         title=sheet.title,
         settings=settings,
+        measure=value if words.is_measure(value) else "",
         fingerprint=hash(np.sort(runs.traces.final_values).tobytes()),
         run_labels=run_labels,
     )

@@ -4,12 +4,13 @@ import pandas as pd
 
 from benchlens.core.errors import listing
 from benchlens.io import columns, groups, words
-from benchlens.io.dividing import flags
+from benchlens.io.dividing import flags, is_size
 from benchlens.io.formats.table.context import RUN, Table
 from benchlens.io.numerals import MEAN_AND_SPREAD, has_fraction, is_number
 from benchlens.io.options import STATABLE
 
 _NO_SEED = {"", "-1", "none", "nan", "null", "na"}
+_OF_CLASSIFIERS = ("accuracy", "acc", "recall", "f1", "f1score")
 
 
 def assign_roles(table: Table) -> None:
@@ -22,6 +23,7 @@ def assign_roles(table: Table) -> None:
     for role in named:
         table.roles[role] = _joined(table, role, found.pop(role))
 
+    _mind_other_meanings(table, found)
     run_columns = found.pop("run", [])
     for role, candidates in found.items():
         if role not in table.roles and (chosen := _one_of(table, role, candidates)):
@@ -29,6 +31,22 @@ def assign_roles(table: Table) -> None:
     _add_less_sure_roles(table, run_columns)
     _choose_run(table, run_columns)
     _check_stated(table)
+
+
+def _mind_other_meanings(table: Table, found: dict[str, list[str]]) -> None:
+    """In machine learning, FID and precision are two measures among others."""
+    for name in list(found.get("function", [])):
+        if words.squashed(name) == "fid" and any(map(has_fraction, table.sheet.sample(name))):
+            found["function"].remove(name)
+    if found.get("function") == []:
+        del found["function"]
+    if [words.squashed(name) for name in found.get("value", [])] == ["precision"]:
+        found["value"] = measures_of_classifiers(table) + found["value"]
+
+
+def measures_of_classifiers(table: Table) -> list[str]:
+    """The columns such as accuracy and recall, beside which precision is better the higher it is."""
+    return [name for name in table.leftovers if words.squashed(name) in _OF_CLASSIFIERS]
 
 
 def _joined(table: Table, role: str, parts: list[str]) -> str:
@@ -117,6 +135,7 @@ def _suits(table: Table, role: str, column: str, run_columns: list[str]) -> bool
             for name in before
             if name not in run_columns + table.sheet.unnamed
             and not words.is_descriptor(name)
+            and not is_size(table.sheet, name)
             and _holds_numbers(table, name)
         ]
         are_dimensions = all(is_number(cell) and cell != "0" for cell in sample)

@@ -16,6 +16,23 @@ _CENTRES = {"mean", "median"}
 _NUMBER_OF_RUNS = ("n", "count", "numruns", "samples", "nsamples")
 
 
+def split_labels_of_statistics(table: Table) -> None:
+    """Turn the labels F1_mean and F1_std into the label F1, and a column that says mean or std."""
+    sheet = table.sheet
+    for column in (table.roles[role] for role in ("function", "algorithm") if role in table.roles):
+        if not any(map(words.is_spread, set(sheet.sample(column)))):
+            continue
+        parts = {label: words.split_statistic(label) for label in sheet.coded(column).unique()}
+        with_spread = {subject for subject, statistic in parts.values() if subject and statistic == "sd"}
+        with_centre = {subject for subject, statistic in parts.values() if statistic in (None, *_CENTRES)}
+        if with_spread & with_centre:
+            labels = sheet.text(column)
+            rest = {label: label.replace(subject, "", 1) for label, (subject, _) in parts.items()}
+            sheet.put("statistic", labels.map(rest).replace("", "mean"))
+            sheet.put(column, labels.map({label: subject or label for label, (subject, _) in parts.items()}))
+            return
+
+
 def find_rows_of_statistics(table: Table) -> None:
     """Give a role to a column that says Mean, Std, Mean, Std. Its labels stand only beside the first."""
     sheet = table.sheet
@@ -74,6 +91,7 @@ def claim_columns(table: Table) -> bool:
         is_summary = bool(_CENTRES & set(found)) and not (is_per_run and "best" in roles)
     if not is_summary:
         return False
+    table.harmless.discard(roles.get("run", ""))  # a summary for each run is not one for the cell
 
     if value and ("mean" not in found or "statistic" in roles):
         found["mean"] = value
@@ -200,10 +218,18 @@ def from_wide(table: Table, about: pd.DataFrame, results: list[str], across: str
     in_one_cell = has_signs and any(_has_spreads(table, name) for name in results)
     if layout == "summaries" or "statistic" in about or in_one_cell:
         table.used.update(results)
-        return LongTable(
-            about, _with_means(table, stacked(about, across, results), results), "summaries", results
-        )
+        rows = _with_means(table, stacked(about, across, results), results)
+        if _are_ranks(rows.sd.to_numpy().reshape(len(results), -1)):
+            table.remark("ranks-not-read", "the numbers in brackets are ranks, and are not read as spreads")
+            rows["sd"] = np.nan
+        return LongTable(about, rows, "summaries", results)
     return None
+
+
+def _are_ranks(numbers: np.ndarray) -> bool:
+    """Whether the numbers of each row, or of each column, rank themselves."""
+    table = pd.DataFrame(numbers)
+    return numbers.size > 1 and any((table.rank(axis=axis) == table).all(axis=None) for axis in (0, 1))
 
 
 def _by_subject(names: list[str]) -> dict[str, dict[str, str]]:
@@ -211,6 +237,8 @@ def _by_subject(names: list[str]) -> dict[str, dict[str, str]]:
     by_subject: dict[str, dict[str, str]] = {}
     for name in names:
         subject, statistic = words.split_statistic(name)
+        if name in words.ALSO_ALGORITHMS and len(names) > 2:
+            statistic = None
         found = by_subject.setdefault(subject or name, {})
         if (statistic or "mean") in found and statistic != "other":
             by_subject[name] = {"mean": name}

@@ -8,7 +8,8 @@ import pandas as pd
 from benchlens.core.errors import InputError, listing
 from benchlens.io import checkpoints, groups, words
 from benchlens.io.columns import NAME_THEM
-from benchlens.io.formats.table import summaries
+from benchlens.io.dividing import flags, is_size
+from benchlens.io.formats.table import measures, summaries
 from benchlens.io.formats.table.cells import is_response, percentages_as_counts, with_successes
 from benchlens.io.formats.table.context import CELL, COUNTED, LongTable, Table
 from benchlens.io.formats.table.long import no_label
@@ -17,6 +18,7 @@ from benchlens.io.numerals import MEAN_AND_SPREAD, MISSING, has_fraction, is_num
 from benchlens.io.options import Layout, Undecided
 
 _RUN = re.compile(r"(?:run|trial|seed|fold|rep|repetition|execution)[ ._#-]*(\d+)", re.IGNORECASE)
+_LEARNING_RATE = re.compile(r"0[.,]0+\d|0[.,]1|\d(\.0+)?[eE]-\d+")
 _SUMMARY_ROLES = ("best", "median", "worst", "worst_recorded")
 _ENOUGH_STEPS = 5  # so many runs fall into order by chance once in 120 times
 
@@ -34,7 +36,7 @@ def result_columns(table: Table) -> list[str]:
     candidates = [name for name in table.leftovers if name not in table.harmless | table.narrowed]
     results = [name for name in candidates if name not in table.sheet.unnamed and _holds_results(table, name)]
     has_average = any(map(words.is_aggregate, candidates))
-    return [name for name in results if not _describes_the_row(name, has_average)]
+    return [name for name in results if not _describes_the_row(table, name, has_average)]
 
 
 def _holds_results(table: Table, column: str) -> bool:
@@ -45,9 +47,13 @@ def _holds_results(table: Table, column: str) -> bool:
     return all(is_error) or any(is_result)
 
 
-def _describes_the_row(name: str, has_average: bool) -> bool:
-    if name == "SD":  # also steepest descent
+def _describes_the_row(table: Table, name: str, has_average: bool) -> bool:
+    if name == "LR":
+        return all(_LEARNING_RATE.fullmatch(cell) for cell in table.sheet.sample(name))
+    if name in words.ALSO_ALGORITHMS:
         return has_average
+    if is_size(table.sheet, name):
+        return True
     is_spread = words.is_spread(name) and words.statistic(name) is not None
     return is_spread or words.is_aggregate(name) or words.is_descriptor(name) or words.is_only_a_setting(name)
 
@@ -82,7 +88,14 @@ def from_wide(table: Table, about: pd.DataFrame) -> LongTable:
     results = _without_a_hidden_setting(table, about, result_columns(table))
     if not results:
         raise table.undecided(f"has no column of results, only {listing(sheet.columns)}; {NAME_THEM}")
+    results = measures.of_one_measure(table, results, across)
     sheet.numeric = results
+    if len(results) > 2 and (in_doubt := sorted(words.ALSO_ALGORITHMS.intersection(results))):
+        table.remark(
+            "guessed-column",
+            f"{listing(in_doubt)} is read as one more {across}; if it is a spread or a setting, give "
+            f"{flags('--ignore', in_doubt)} (ignore= in Python)",
+        )
     if found := summaries.from_wide(table, about, results, across):
         return found
 
