@@ -41,7 +41,7 @@ def test_summarize_lists_counts_and_describes_runs_without_a_target(cli, tmp_pat
     (tmp_path / "counts.csv").write_text("algorithm,function,runs,successes\nA,1,15,4\n")
     assert cli("summarize", tmp_path / "counts.csv", "--format", "csv")[1].endswith("A,1,0,,15,4,\n")
     status, out, _ = cli("summarize", ioh_logs[0])
-    assert status == 0 and "bold" in out and "--target" in out
+    assert status == 0 and "bold" in out and "successes" not in out
 
 
 def test_irt_then_place_in_a_folder_with_spaces(cli, simulate, tmp_path, engine):

@@ -158,7 +158,8 @@ class Sheet:
     def refuse_blanks(self, column: str) -> None:
         blank = self.is_blank(column)
         if blank.any():
-            raise InputError(f"{self.place(self.lines[blank.argmax()])}: {column} is blank")
+            place = self.place(self.lines[blank.argmax()])
+            raise InputError(f"{place}: {column} is blank; fill it in, or delete the row if it is no result")
 
     @cached_property
     def decimal(self) -> DecimalMark:

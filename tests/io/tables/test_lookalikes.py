@@ -156,3 +156,14 @@ def test_files_whose_names_differ_in_the_dimension_are_named(saved, quietly, sai
     first = saved("solver,problem,seed,error / A,f,1,0.1", "A_D10.csv")
     second = saved("solver,problem,seed,error / A,f,2,0.9", "A_D30.csv")
     assert "--names" in said(quietly(first, second), "pooled-files")
+
+
+def test_an_exponent_that_the_mean_may_share_is_named(saved, quietly, said):
+    summaries = quietly(saved("function,DE,PSO / f,1.2±0.3e-5,2.5±0.5"))
+    assert "1.2±0.3e-5" in said(summaries, "one-exponent")
+
+
+@pytest.mark.parametrize(("cell", "mean"), [("1.2e-5±0.3e-5", 1.2e-5), ("1.2±3e-6", 1.2)])
+def test_an_exponent_of_the_spread_alone_needs_no_note(saved, cell, mean):
+    table = read(saved(f"function,DE,PSO / f,{cell},2.5±0.5")).table
+    assert table.loc[0, ["mean", "sd"]].tolist() == [mean, 3e-6]

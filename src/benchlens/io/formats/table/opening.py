@@ -67,7 +67,8 @@ class Opener:
         names = row if row[0] else column_names(row)
         if not self.options.columns:  # no known name starts with a digit, and a wide table has many numbers
             names = [name for name in names if not name[:1].isdigit()]
-        roles = columns.all_candidates(names, self.options.columns)
+        with_titles = [*names, sections.SECTION]  # --column may name it before it is made
+        roles = columns.all_candidates(with_titles, self.options.columns)
         return len(roles) if "algorithm" in roles or "function" in roles else 0
 
     def _chosen_sheets(self, grids: list[Grid]) -> list[Grid]:

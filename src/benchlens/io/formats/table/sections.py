@@ -6,6 +6,8 @@ import pandas as pd
 from benchlens.io import words
 from benchlens.io.sheet import Sheet
 
+SECTION = "section"  # the column for titles that are not dimensions
+
 
 def titles_to_column(sheet: Sheet) -> None:
     """Put the titles in a column, ``dimension`` or ``section``, where they tell apart rows with one label.
@@ -24,7 +26,7 @@ def titles_to_column(sheet: Sheet) -> None:
     dimension_of = {title: words.dimension_of(title) for title in titles.unique()}
     are_dimensions = all(dimension_of.values())
     labels_recur = (titles.groupby(own_labels.to_numpy()).nunique() > 1).any()
-    name = "dimension" if are_dimensions else "section"
+    name = "dimension" if are_dimensions else SECTION
     if (are_dimensions or labels_recur) and name not in sheet.columns:
         sheet.keep(~is_title)
         sheet.put(name, pd.Series(titles.map(dimension_of) if are_dimensions else titles))

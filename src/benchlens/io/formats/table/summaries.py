@@ -175,7 +175,21 @@ def _mean_and_spread(table: Table, columns: list[str]) -> tuple[np.ndarray, np.n
         if None in parsed:
             raise sheet.bad_cell(columns, np.arange(len(cells)) == position, "is not a mean ± a spread")
         numbers[position] = parsed
+    if doubtful := next(filter(_has_one_exponent, cells), None):
+        table.remark(
+            "one-exponent",
+            f"in cells like {doubtful!r} the exponent is taken as the spread's alone; "
+            "if it is the mean's too, write it after both numbers",
+        )
     return numbers[:, 0], numbers[:, 1]
+
+
+def _has_one_exponent(cell: str) -> bool:
+    """Whether a cell is like 1.2 ± 0.3e-5. A spread with an exponent of its own would be written 3e-6."""
+    both = MEAN_AND_SPREAD.fullmatch(cell.lower())
+    if both is None or "e" in both["mean"]:
+        return False
+    return both["sd"].startswith(("0.", "0,")) and "e" in both["sd"]
 
 
 def _with_means(table: Table, rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
