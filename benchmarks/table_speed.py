@@ -1,5 +1,7 @@
 """Time and memory of reading a CSV of traces, against pandas.read_csv; and the time of a wide table.
 
+Leave OMP_NUM_THREADS unset. Both readers use every core, and it would hold back pyarrow but not pandas.
+
 python benchmarks/table_speed.py [--rows 500000 5000000] [--shuffle]
 """
 
@@ -16,7 +18,7 @@ import pandas as pd
 from measure import in_fresh_process, seconds
 
 STEPS = 100  # of each run
-ROUNDS = 3
+ROUNDS = 7
 
 
 def write_traces(path, rows, shuffle):

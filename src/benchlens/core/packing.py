@@ -74,8 +74,10 @@ def pack_steps(about: pd.DataFrame, steps: np.ndarray, times: np.ndarray, values
         start, end = starts[run], ends[run]
         best_so_far = (np.maximum if is_maximised[run] else np.minimum).accumulate(values[start:end])
         improves[start + 1 : end] = best_so_far[1:] != best_so_far[:-1]
-    kept = np.add.reduceat(improves, starts, dtype=np.int64)
-    return _in_order(rows, Traces(kept, times[improves].astype(np.int64), values[improves]), ())
+    if not improves.all():
+        steps = np.add.reduceat(improves, starts, dtype=np.int64)
+        times, values = times[improves], values[improves]
+    return _in_order(rows, Traces(steps, times.astype(np.int64, copy=False), values), ())
 
 
 def _in_order(rows: pd.DataFrame, traces: Traces, labelled_in_full: Collection[str]) -> Packed:

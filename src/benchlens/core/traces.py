@@ -64,9 +64,11 @@ class Traces:
         if (np.diff(order) > 0).all():
             return self
         lengths = self.lengths[order]
-        points = np.repeat(self.starts[order] - (np.cumsum(lengths) - lengths), lengths)
-        points += np.arange(len(points))
-        return Traces(lengths, self.times[points], self.values[points])
+        starts = self.starts[order]
+        spans = list(map(slice, starts.tolist(), (starts + lengths).tolist()))
+        times = np.concatenate([self.times[span] for span in spans])
+        values = np.concatenate([self.values[span] for span in spans])
+        return Traces(lengths, times, values)
 
     def first_hits(self, targets: np.ndarray, maximize: np.ndarray) -> np.ndarray:
         """The evaluation at which each run reached each of its targets (runs × targets), or infinity."""

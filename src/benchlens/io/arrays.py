@@ -85,8 +85,13 @@ def categorical(cells: Cells) -> pd.Categorical:
     """The cells as text, in a byte or two each."""
     dictionary = encoded(cells)
     entries = pd.Categorical(pd.array(dictionary.dictionary, dtype="str"))
-    codes = entries.codes[dictionary.indices.to_numpy()]
+    codes = _looked_up(entries.codes, dictionary)
     return pd.Categorical.from_codes(codes, dtype=entries.dtype, validate=False)
+
+
+def _looked_up(entries: np.ndarray, cells: pa.DictionaryArray) -> np.ndarray:
+    """Each cell's entry. NumPy would first widen the indices to eight bytes."""
+    return pa.array(entries).take(cells.indices).to_numpy()
 
 
 def equal_to(cells: Cells, text: str) -> np.ndarray:
@@ -126,7 +131,7 @@ def plain_numbers(cells: Cells, decimal: DecimalMark) -> np.ndarray | None:
             floats = _floats(chunk.dictionary if has_dictionary else chunk, decimal)
         except pa.ArrowInvalid:
             return None
-        numbers[start : start + len(chunk)] = floats[chunk.indices.to_numpy()] if has_dictionary else floats
+        numbers[start : start + len(chunk)] = _looked_up(floats, chunk) if has_dictionary else floats
         start += len(chunk)
     return numbers
 

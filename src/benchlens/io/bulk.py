@@ -15,26 +15,44 @@ from benchlens.core.errors import InputError
 from benchlens.io import arrays
 from benchlens.io.grid import Body, Row, text_grid
 
-_BLOCK = 2**20  # bytes
+_BLOCK = 2**22  # bytes
 _DICTIONARY = pa.dictionary(pa.int32(), pa.string())
 # Such numbers are measured or counted. Others may be labels, which must stay as they are: 007, or 1.10.
 _MEASURED = re.compile(r"-?\d+(\.\d{4,}|(\.\d*)?[eE][+-]?\d+)")
 _COUNTED = re.compile(r"0|[1-9]\d{0,17}")
 
 
-class BulkParser:
-    """Parses the body once, and then lets go of the text, which is UTF-8 with plain line ends."""
+class _Utf8Blocks(io.RawIOBase):
+    """A text from some line on, as the bytes that pyarrow needs. Encoding it whole would copy it."""
 
-    def __init__(self, content: bytes, separator: str, name: str) -> None:
-        self._content = content
+    def __init__(self, text: str, first_line: int) -> None:
+        self._text = text
+        self._position = 0
+        for _ in range(first_line - 1):
+            self._position = text.index("\n", self._position) + 1
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int = _BLOCK) -> bytes:
+        start = self._position
+        self._position += size // 4  # a character takes up to four bytes
+        return self._text[start : self._position].encode()
+
+
+class BulkParser:
+    """Parses the body once, and then lets go of the text, which has plain line ends."""
+
+    def __init__(self, text: str, separator: str, name: str) -> None:
+        self._text = text
         self._separator = separator
         self._name = name
-        self._has_quotes = b'"' in content
+        self._has_quotes = '"' in text
         self._ragged: dict[int, str] = {}  # the rows with another number of cells, by their number from 0
 
     def __call__(self, first_rows: list[Row]) -> Body:
         columns = self._columns(first_rows)
-        self._content = b""
+        self._text = ""
         for position, cells in enumerate(columns):
             columns[position] = arrays.compacted(cells)
         lines, ragged_lines = self._lines(columns, first_rows[0].line)
@@ -61,9 +79,7 @@ class BulkParser:
             raise InputError(f"{self._name}: the file is damaged; is a quote left open? ({error})") from None
 
     def _parse(self, first_line: int, types: list[pa.DataType], on_ragged_row: Any) -> list[arrays.Cells]:
-        file = io.BytesIO(self._content)
-        for _ in range(first_line - 1):
-            file.readline()
+        file = _Utf8Blocks(self._text, first_line)
         names = [str(position) for position in range(len(types))]
         # Only with one thread does pyarrow know the number of a ragged row.
         reading = pyarrow.csv.ReadOptions(
@@ -78,7 +94,7 @@ class BulkParser:
         converting = pyarrow.csv.ConvertOptions(
             column_types=dict(zip(names, types, strict=True)), null_values=[""], check_utf8=False
         )
-        bar = {"total": len(self._content), "desc": self._name, "delay": 1, "disable": None, "leave": False}
+        bar = {"total": len(self._text), "desc": self._name, "delay": 1, "disable": None, "leave": False}
         with tqdm.wrapattr(file, "read", **bar) as watched:
             return pyarrow.csv.read_csv(watched, reading, parsing, converting).columns
 
@@ -98,7 +114,8 @@ class BulkParser:
                     breaks[is_regular] += pc.count_substring(arrays.plain(cells), "\n").to_numpy()
             breaks[list(self._ragged)] = [text.count("\n") for text in self._ragged.values()]
             lines[1:] += np.cumsum(breaks[:-1], dtype=np.int32)
-        return lines[is_regular], lines[~is_regular]
+        regular_lines = lines[is_regular] if self._ragged else lines
+        return regular_lines, lines[~is_regular]
 
     def _with_ragged(self, body: Body, lines: np.ndarray) -> Body:
         rows = []

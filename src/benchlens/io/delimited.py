@@ -28,7 +28,7 @@ def delimited_grid(text: str, separator: str, name: str) -> Grid:
     if is_long and not _has_space_before_a_quote(text, separator):
         if separator == " ":
             text = re.sub("  +", " ", without_margins(text))
-        return replace(start, bulk=BulkParser(text.encode(), separator, name))
+        return replace(start, bulk=BulkParser(text, separator, name))
     if len(text) > MAX_ROW_BY_ROW:
         raise InputError(
             f"{name}: a table with spaces before its quotes, or with very long rows, has a limit of "

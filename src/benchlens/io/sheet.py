@@ -120,9 +120,10 @@ class Sheet:
     def _sampled(self, column: str) -> list[str]:
         cells = self._cells[column]
         if len(cells) > _SAMPLE:
-            filled = np.flatnonzero(~arrays.equal_to(cells, ""))
+            is_blank = arrays.equal_to(cells, "")
+            filled = np.flatnonzero(~is_blank) if is_blank.any() else range(len(cells))
             chosen = filled[:: max(1, len(filled) // _SAMPLE)]
-            values = [cells[position].as_py() for position in chosen.tolist()]
+            values = [cells[int(position)].as_py() for position in chosen]
         else:
             values = cells.to_pylist()
         return [text for text in map(arrays.as_text, values) if text]

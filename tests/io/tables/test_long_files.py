@@ -108,3 +108,13 @@ def test_aligned_columns(tmp_path):
     table = traces()
     (tmp_path / "t.txt").write_text(table.to_string(index=False))
     assert read(tmp_path / "t.txt") == run_by_run(table, False)
+
+
+def test_names_in_any_script_survive_the_ends_of_blocks(tmp_path, monkeypatch):
+    monkeypatch.setattr("benchlens.io.bulk._BLOCK", 2**9)
+    names = ["(μ+λ)-ES", "差分進化", "𝒜"]
+    rows = [f"{name},f,{run},{run + 0.5}" for name in names for run in range(3000)]
+    text = "\n".join(["Résultats", "algorithm,function,run,value", *rows])
+    (tmp_path / "long.csv").write_text(text, encoding="utf-8")
+    runs = read(tmp_path / "long.csv")
+    assert runs.table.algorithm.value_counts().to_dict() == dict.fromkeys(names, 3000)

@@ -77,11 +77,15 @@ def _directions(sheet: Sheet, name: str) -> pd.Series:
 
 def _counts(sheet: Sheet, name: str, limit: float) -> pd.Series:
     numbers = sheet.numbers(name).to_numpy()
-    is_count = (numbers >= 0) & (numbers < limit) & (numbers == numbers.round())
-    if not is_count.all():
-        raise sheet.bad_cell(name, ~is_count, "is not a count")
+    is_in_range = (numbers >= 0) & (numbers < limit)
+    if not is_in_range.all():
+        raise sheet.bad_cell(name, ~is_in_range, "is not a count")
     smallest_type = np.min_scalar_type(-int(numbers.max()) - 1)
-    return pd.Series(numbers.astype(smallest_type), index=sheet.lines, copy=False)
+    counts = numbers.astype(smallest_type)
+    has_fraction = counts != numbers
+    if has_fraction.any():
+        raise sheet.bad_cell(name, has_fraction, "is not a count")
+    return pd.Series(counts, index=sheet.lines, copy=False)
 
 
 def is_response(cell: str) -> bool:
