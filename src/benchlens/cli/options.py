@@ -108,7 +108,12 @@ def add_sources(parser: argparse.ArgumentParser) -> None:
 
 def add_success(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--target", type=float, metavar="T", help="the value that counts as a success")
-    parser.add_argument("--budget", type=whole, metavar="N", help="cut every run at N evaluations")
+    parser.add_argument(
+        "--budget",
+        type=whole,
+        metavar="N",
+        help="cut every run at N evaluations; of final values at several budgets, choose those at N",
+    )
 
 
 def add_dimension(parser: argparse.ArgumentParser) -> None:

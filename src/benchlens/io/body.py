@@ -52,7 +52,9 @@ def _is_footer(cells: list[str], width: int, label_positions: list[int]) -> bool
     labels = [cells[position] for position in label_positions if position < len(cells)]
     if len(labels) == 2 and all(labels):
         algorithm, function = labels  # an algorithm can be called Average, and then it has a function
-        return words.is_aggregate(function) or (words.is_aggregate(algorithm) and function in ("-", "all"))
+        is_of_all = words.is_aggregate(algorithm) and function in ("-", "all")
+        is_a_sum = words.squashed(algorithm) in ("total", "totals", "grandtotal")  # even of function ids
+        return words.is_aggregate(function) or is_of_all or is_a_sum
     if words.sums_up_rows(first) and (first == cells[0] or first in labels):
         return True
     stands_alone = (width > 2 or first == "```") and not any(cells[1:])

@@ -40,7 +40,7 @@ def describe(data: Runs | Counts | Summaries) -> str:
     Algorithms:      2: A, B
     Problems:        1: f1
     Dimensions:      not stated
-    Instances:       1: 1
+    Instances:       one, or not stated
     Runs:            3, with 1 to 2 in a cell
     Budgets:         not stated
     Direction:       lower is better
@@ -53,7 +53,7 @@ def describe(data: Runs | Counts | Summaries) -> str:
         "Algorithms": _counted(data.algorithms),
         "Problems": _counted(data.functions),
         "Dimensions": "not stated" if data.dimensions == [0] else listing(data.dimensions, _MOST_NAMES),
-        "Instances": _counted(natural(data.table.instance)) if isinstance(data, Runs) else "not stated",
+        "Instances": _instances(data),
         "Runs": _runs(data),
         "Budgets": _budgets(data),
         "Direction": _direction(data),
@@ -79,7 +79,15 @@ def _unused(data: Runs | Counts | Summaries) -> str:
 
 
 def _counted(names: list[str]) -> str:
-    return f"{len(names):,}: {listing(names, _MOST_NAMES)}"
+    quoted = [f'"{name}"' if "," in name else name for name in names]
+    return f"{len(names):,}: {listing(quoted, _MOST_NAMES)}"
+
+
+def _instances(data: Runs | Counts | Summaries) -> str:
+    if not isinstance(data, Runs):
+        return "not stated"
+    instances = natural(data.table.instance)
+    return "one, or not stated" if instances == ["1"] else _counted(instances)  # 1 is the default
 
 
 def _span(numbers: pd.Series) -> str:

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from benchlens import InputError, Summaries, read
+from benchlens import InputError, Summaries, describe, read
 
 TWO = {("DE", "f"): [0.1], ("DE", "g"): [0.3], ("PSO", "f"): [0.2], ("PSO", "g"): [0.4]}
 
@@ -167,3 +167,21 @@ def test_an_exponent_that_the_mean_may_share_is_named(saved, quietly, said):
 def test_an_exponent_of_the_spread_alone_needs_no_note(saved, cell, mean):
     table = read(saved(f"function,DE,PSO / f,{cell},2.5±0.5")).table
     assert table.loc[0, ["mean", "sd"]].tolist() == [mean, 3e-6]
+
+
+def test_a_total_that_also_adds_up_the_function_numbers_is_no_algorithm(saved, quietly, finals, said):
+    runs = quietly(saved("algorithm,function,error / DE,1,0.25 / DE,2,0.5 / Total,3,0.75"))
+    assert finals(runs) == {("DE", "1"): [0.25], ("DE", "2"): [0.5]}
+    assert "Total" in said(runs, "footer-not-read")
+
+
+def test_a_lone_column_of_errors_is_neither_an_algorithm_nor_a_function(saved, finals):
+    path = saved("error / 0.25 / 0.5")
+    with pytest.raises(InputError, match="--set algorithm=NAME --set function=NAME"):
+        read(path)
+    assert finals(read(path, set={"algorithm": "DE", "function": "f"})) == {("DE", "f"): [0.25, 0.5]}
+
+
+def test_a_name_with_a_comma_is_described_as_one(saved):
+    runs = read(saved('algorithm,function,error / "DE, restarts",f,0.25 / PSO,f,0.5'))
+    assert '2: "DE, restarts", PSO' in describe(runs)

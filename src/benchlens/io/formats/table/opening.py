@@ -21,6 +21,7 @@ from benchlens.io.sheet import Sheet, column_names
 from benchlens.io.sources import Source
 
 SHEET = "sheet"  # stands for a sheet's title, as if it were a column
+_SET_BOTH = "say what it holds with --set algorithm=NAME --set function=NAME (set= in Python)"
 
 
 class NothingLeft(Undecided):
@@ -145,7 +146,7 @@ def _remedy_without_labels(source: Source | pd.DataFrame, grid: Grid, start: int
         if has_three_parts:
             pattern = flags("--names", ["{algorithm}_{function}_{dimension}" + ending])
             return f"if the file's name says what it holds, give {pattern}, or names= in Python"
-        return "say what it holds with --set algorithm=NAME --set function=NAME (set= in Python)"
+        return _SET_BOTH
 
     names = column_names(grid.rows[start - 1].cells)
     in_words = [
@@ -160,6 +161,8 @@ def _remedy_without_labels(source: Source | pd.DataFrame, grid: Grid, start: int
         return f"say what the rows are with {choices}; columns= in Python"
     if in_words:
         return columns.NAME_THEM
+    if "value" in columns.all_candidates(names, {}):
+        return _SET_BOTH
     of_the_algorithm = flags("--names", ["{algorithm}" + ending]) if ending else "--set algorithm=NAME"
     return (
         f"if each column is an algorithm, give --set function=NAME, and if each is a function, "
